@@ -1,0 +1,1 @@
+//! Matches widgets, repairs traces and decides what may turn green.

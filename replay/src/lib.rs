@@ -1,0 +1,1 @@
+//! Runs scripts on a private desktop into traces.

@@ -1,0 +1,1 @@
+//! Explores a live application into an event-flow graph.

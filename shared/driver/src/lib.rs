@@ -1,0 +1,1 @@
+//! A private desktop on which steps are performed and observed.

@@ -1,0 +1,1 @@
+//! Parses, interprets and edits each script language.

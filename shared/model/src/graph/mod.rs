@@ -1,0 +1,1 @@
+//! The event-flow graph of one build.
