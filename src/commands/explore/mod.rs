@@ -1,0 +1,14 @@
+//! Commands that look at a build.
+
+use clap::Subcommand;
+
+use crate::error::{Exit, Result};
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub async fn run(self) -> Result<Exit> {
+        match self {}
+    }
+}
