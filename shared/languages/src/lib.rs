@@ -1,1 +1,15 @@
-//! Parses, interprets and edits each script language.
+//! Parses, interprets and edits each script language. Knows nothing of the desktop.
+
+mod editing;
+mod error;
+mod exemption;
+mod find;
+mod script;
+mod source;
+mod uft;
+
+pub use error::{EditError, ScriptError};
+pub use find::find_scripts;
+pub use script::{Language, LoadOptions, Script};
+pub use source::SourceFile;
+pub use uft::{Halt, Host, Request, parse_step, write_script};

@@ -1,0 +1,87 @@
+//! Why a script cannot be read, and why it cannot be edited.
+
+use std::{ops::Range, path::Path};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use restring_model::Span;
+
+use crate::SourceFile;
+
+/// A script that cannot be read. Displays the file, the line and a caret.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{shown}")]
+pub struct ScriptError {
+    shown: String,
+    message: String,
+    line: Option<u32>,
+}
+
+impl ScriptError {
+    pub(crate) fn in_file(path: &Path, message: impl ToString) -> ScriptError {
+        let message = message.to_string();
+        ScriptError { shown: format!("{}: {message}", path.display()), message, line: None }
+    }
+
+    pub(crate) fn at(file: &SourceFile, range: Range<usize>, message: impl ToString) -> ScriptError {
+        let message = message.to_string();
+        let (line, bounds) = (file.line_of(range.start), file.line_around(range.start));
+        let caret = range.start.min(bounds.end) - bounds.start..range.end.min(bounds.end) - bounds.start;
+        let path = file.path.display().to_string();
+        let snippet = Snippet::source(&file.text[bounds])
+            .line_start(line as usize)
+            .path(&path)
+            .annotation(AnnotationKind::Primary.span(caret));
+        let shown = Renderer::plain().render(&[Level::ERROR.no_name().primary_title(&message).element(snippet)]);
+        ScriptError { shown, message, line: Some(line) }
+    }
+
+    /// The cause alone, on one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    pub fn line(&self) -> Option<u32> {
+        self.line
+    }
+}
+
+/// A proposal that cannot be written safely, so that a person must make the edit.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct EditError {
+    message: String,
+    at: Span,
+}
+
+impl EditError {
+    pub(crate) fn new(at: &Span, reason: impl AsRef<str>) -> EditError {
+        let file = if at.file.is_empty() { String::new() } else { format!(" of {}", at.file) };
+        EditError { message: format!("line {}{file} {}", at.line, reason.as_ref()), at: at.clone() }
+    }
+
+    pub fn line(&self) -> u32 {
+        self.at.line
+    }
+
+    /// The file, as [`Span::file`] names it.
+    pub fn file(&self) -> &str {
+        &self.at.file
+    }
+}
+
+/// A fault at a range of a text whose file the caller knows.
+#[derive(Clone, Debug)]
+pub(crate) struct Flaw {
+    pub range: Range<usize>,
+    pub message: String,
+}
+
+impl Flaw {
+    pub fn new(range: Range<usize>, message: impl ToString) -> Flaw {
+        Flaw { range, message: message.to_string() }
+    }
+
+    pub fn in_file(self, file: &SourceFile) -> ScriptError {
+        ScriptError::at(file, self.range, self.message)
+    }
+}

@@ -1,0 +1,42 @@
+//! Tells the scripts in a folder from their companions.
+
+use std::{
+    collections::HashSet,
+    io,
+    path::{Path, PathBuf},
+};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::{Language, LoadOptions, Script, source::has_extension};
+
+/// Every script below a folder, sorted: no libraries, step files or other companions.
+///
+/// A script that cannot be read is listed, so that its error is reported.
+pub fn find_scripts(folder: &Path, options: &LoadOptions) -> io::Result<Vec<PathBuf>> {
+    let mut scripts = Vec::new();
+    let mut companions = HashSet::new();
+    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(may_hold_scripts) {
+        let entry = entry?;
+        let path = entry.path();
+        if !entry.file_type().is_file() || Language::of(path).is_none() || has_extension(path, &["qfl"]) {
+            continue;
+        }
+        let script = Script::parse(path, options);
+        if let Ok(script) = &script {
+            companions.extend(script.files()[1..].iter().filter_map(|file| file.path.canonicalize().ok()));
+        }
+        if !script.is_ok_and(|script| script.is_library()) {
+            scripts.push(entry.into_path());
+        }
+    }
+    scripts.retain(|path| !path.canonicalize().is_ok_and(|path| companions.contains(&path)));
+    scripts.sort();
+    Ok(scripts)
+}
+
+/// Hidden files are editors' and tools' own, and the output of an earlier run holds copies of the scripts.
+fn may_hold_scripts(entry: &DirEntry) -> bool {
+    let is_output = entry.path().join("result.json").is_file() && entry.path().join("junit.xml").is_file();
+    entry.depth() == 0 || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_output)
+}

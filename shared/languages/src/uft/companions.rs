@@ -1,0 +1,54 @@
+//! Finds the files that a script names with Windows paths, or that lie beside it.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::syntax::Chain;
+
+/// Whether this call's argument is the path of a library, a data table or a repository.
+pub(super) fn loads_a_file(chain: &Chain) -> bool {
+    let names: Vec<&str> = chain.parts.iter().take(3).map(|part| part.name.as_str()).collect();
+    matches!(
+        names[..],
+        ["executefile" | "loadfunctionlibrary"]
+            | ["repositoriescollection", "add"]
+            | ["datatable", "import" | "importsheet"]
+    )
+}
+
+/// Finds a path as Windows would, whatever its letter case and separators.
+///
+/// A path from the machine that the script was written on is found by its longest end that exists in the script's
+/// folder or one of the two above it.
+pub(super) fn locate(folder: &Path, written: &str) -> Option<PathBuf> {
+    let names: Vec<&str> = written.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).collect();
+    let is_rooted = written.starts_with(['/', '\\']) || written.contains(':');
+    if !is_rooted {
+        return descend(folder, &names);
+    }
+    let ends = (0..names.len()).rev().take(16).rev().map(|skipped| &names[skipped..]);
+    let mut nearby = ends.flat_map(|end| [&[][..], &[".."], &["..", ".."]].map(|up| [up, end].concat()));
+    descend(folder, &names)
+        .or_else(|| Some(PathBuf::from(written)).filter(|path| path.is_file()))
+        .or_else(|| nearby.find_map(|names| descend(folder, &names)))
+}
+
+fn descend(folder: &Path, names: &[&str]) -> Option<PathBuf> {
+    let found = names.iter().try_fold(folder.to_owned(), |folder, name| {
+        if folder.join(name).exists() {
+            return Some(folder.join(name));
+        }
+        let entries = Path::new(".").join(&folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        let spelled = entries.filter(|entry| entry.to_string_lossy().to_lowercase() == name.to_lowercase()).min()?;
+        Some(folder.join(spelled))
+    });
+    found.filter(|path| path.is_file())
+}
+
+/// A file's path from a folder, as spans name it.
+pub(crate) fn relative_name(folder: &Path, path: &Path) -> String {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.into());
+    let (folder, path) = (real(folder), real(path));
+    let shared = folder.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(path.components().skip(shared)).collect::<PathBuf>().to_string_lossy().into_owned()
+}
