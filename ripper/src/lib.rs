@@ -1,1 +1,0 @@
-//! Explores a live application into an event-flow graph.
