@@ -28,7 +28,7 @@ impl DataTable {
             .has_headers(false)
             .flexible(true)
             .delimiter(separator)
-            .from_reader(text[start..].as_bytes());
+            .from_reader(&text.as_bytes()[start..]);
         let mut table = DataTable::default();
         for record in reader.records() {
             let record = record.map_err(|error| Flaw::new(0..0, error))?;

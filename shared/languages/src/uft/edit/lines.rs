@@ -51,7 +51,7 @@ impl Editor<'_> {
                     && change
                         .new_step()
                         .and_then(Step::locator)
-                        .is_none_or(|new| !new.0.starts_with(&step.locator().map_or(&[][..], |chain| &chain.0[..kept])))
+                        .is_none_or(|new| !new.0.starts_with(step.locator().map_or(&[][..], |chain| &chain.0[..kept])))
             });
             (!is_renamed && !start.contains(['\n', '\r']))
                 .then(|| format!("{start}{}", style.objects(&step.target, kept)))

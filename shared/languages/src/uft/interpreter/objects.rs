@@ -17,6 +17,9 @@ use crate::uft::{
 
 const MAX_LINKS: usize = 64;
 
+/// A repository's file, and an object in it.
+type Entry = (usize, usize);
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Object {
     pub links: Vec<Link>,
@@ -27,8 +30,8 @@ pub(super) struct Object {
     /// The last link's class as it is written, in lower case.
     pub word: String,
     pub family: Family,
-    /// The repository's file, and the object in it, that the last link is.
-    entry: Option<(usize, usize)>,
+    /// What the last link is in a repository.
+    entry: Option<Entry>,
 }
 
 impl Object {
@@ -96,7 +99,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A link's arguments; for a logical name, those that the repository has for it.
-    fn description(&mut self, parent: Option<&Object>, part: &'a Part) -> Ran<(Vec<Text>, Option<(usize, usize)>)> {
+    fn description(&mut self, parent: Option<&Object>, part: &'a Part) -> Ran<(Vec<Text>, Option<Entry>)> {
         let mut arguments = Vec::new();
         for argument in part.arguments() {
             arguments.extend(self.convert(argument, |value| {

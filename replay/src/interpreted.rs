@@ -1,0 +1,100 @@
+//! Performs the steps that the UFT interpreter asks for.
+
+use std::time::Duration;
+
+use restring_driver::{DriverError, Patience, Session};
+use restring_languages::{Halt, Host, Request, Script};
+use restring_model::{Action, FailureKind, Property, Record, Screen, Step, Trace, Value};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::ReplayError;
+
+enum Order {
+    Perform(Box<Request>),
+    Pause(Duration),
+}
+
+/// Hands the orders of the interpreter, which blocks, to the task that holds the session. No answer halts it.
+struct Messenger(mpsc::Sender<(Order, oneshot::Sender<Option<Value>>)>);
+
+impl Messenger {
+    fn send(&self, order: Order) -> Result<Option<Value>, Halt> {
+        let (answer, answered) = oneshot::channel();
+        self.0.blocking_send((order, answer)).or(Err(Halt))?;
+        answered.blocking_recv().or(Err(Halt))
+    }
+}
+
+impl Host for Messenger {
+    fn perform(&mut self, request: Request) -> Result<Option<Value>, Halt> {
+        self.send(Order::Perform(Box::new(request)))
+    }
+
+    fn pause(&mut self, duration: Duration) -> Result<(), Halt> {
+        self.send(Order::Pause(duration)).map(drop)
+    }
+}
+
+pub async fn run(script: &Script, session: &mut Session, timeout: Duration) -> Result<Trace, ReplayError> {
+    let mut trace = Trace { start: session.screen().clone(), ..Trace::default() };
+    let (sender, mut orders) = mpsc::channel(1);
+    let script = script.clone();
+    let interpreter = tokio::task::spawn_blocking(move || script.interpret(&mut Messenger(sender)));
+    while let Some((order, answer)) = orders.recv().await {
+        let read = match order {
+            Order::Pause(duration) => {
+                tokio::time::sleep(duration).await;
+                None
+            }
+            Order::Perform(request) => {
+                let record = perform(session, *request, timeout).await?;
+                let read = record.read.clone();
+                trace.records.push(record);
+                read
+            }
+        };
+        if !trace.passed() || answer.send(read).is_err() {
+            return Ok(trace);
+        }
+    }
+    let ended = interpreter.await.map_err(|error| ReplayError::Machine(error.to_string()))?;
+    Ok(Trace { abort: ended.err().map(|abort| *abort), ..trace })
+}
+
+async fn perform(session: &mut Session, request: Request, timeout: Duration) -> Result<Record, DriverError> {
+    let Request { step: placed, alternative, until } = request;
+    let is_there = |step: &Step, screen: &Screen| step.locator().is_some_and(|locator| locator.find(screen).is_some());
+    let mut step = placed.step;
+    let mut record = loop {
+        let other = alternative.as_ref().filter(|&other| *other != step);
+        let suits = |screen: &Screen| other.filter(|other| !is_there(&step, screen) && is_there(other, screen)).cloned();
+        if let Some(other) = suits(session.screen()) {
+            step = other;
+            continue;
+        }
+        let record = match (&step.action, &until) {
+            (Action::Read(property), Some((expected, wait))) => {
+                let check = Step { action: Action::Check(*property, expected.clone()), ..step.clone() };
+                as_read(session.perform(&check, Patience::Full(wait.unwrap_or(timeout))).await?, *property)
+            }
+            _ => session.perform(&step, Patience::Full(timeout)).await?,
+        };
+        match suits(session.screen()).filter(|_| record.target().is_none()) {
+            Some(other) => step = other,
+            None => break record,
+        }
+    };
+    record.place = Some(placed.place);
+    Ok(record)
+}
+
+/// A script that waits for a value decides by itself what follows if it does not come.
+fn as_read(mut record: Record, property: Property) -> Record {
+    record.step.action = Action::Read(property);
+    match record.failure.as_ref().map(|failure| &failure.kind) {
+        Some(FailureKind::Missing(_)) if property == Property::Exists => record.read = Some(Value::Bool(false)),
+        Some(FailureKind::Checkpoint) => {}
+        _ => return record,
+    }
+    Record { failure: None, ..record }
+}
