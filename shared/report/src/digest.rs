@@ -1,8 +1,11 @@
 //! A run, sorted the way that people read it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use restring_model::{Decider, DecisionKind, Question, RunResult, ScriptResult, Status};
+use restring_model::{
+    Decider, DecisionKind, RunResult, ScriptResult, Status,
+    coverage::{Coverage, Measure, Share, Tally},
+};
 
 use crate::words::count;
 
@@ -43,31 +46,21 @@ pub fn headline(result: &RunResult) -> String {
     match (troubled(result).len(), number(Status::Repaired), number(Status::Passed)) {
         (1, ..) => "1 script needs attention".into(),
         (troubled @ 2.., ..) => format!("{troubled} scripts need attention"),
+        _ if !shortfalls(result).is_empty() => "Coverage is below its minimum".into(),
         (_, 0, 0) => "No script ran".into(),
         (_, 0, passed) => format!("{} passed", count(passed, "script")),
         (_, repaired, _) => format!("{} repaired and proved", count(repaired, "script")),
     }
 }
 
-/// A question, with every script that its answer serves.
-pub struct OpenQuestion<'a> {
-    pub question: &'a Question,
-    pub scripts: Vec<&'a ScriptResult>,
-}
-
-/// The question that frees most scripts comes first.
-pub fn open_questions(result: &RunResult) -> Vec<OpenQuestion<'_>> {
-    let mut open: Vec<OpenQuestion> = Vec::new();
-    let mut positions = HashMap::new();
+/// The scripts that ask each open question. The question that frees most scripts comes first.
+pub fn open_questions(result: &RunResult) -> Vec<Vec<&ScriptResult>> {
+    let mut askers: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     for script in troubled(result) {
-        let Some(question) = &script.question else { continue };
-        let position = *positions.entry(&question.id).or_insert(open.len());
-        if position == open.len() {
-            open.push(OpenQuestion { question, scripts: Vec::new() });
-        }
-        open[position].scripts.push(script);
+        script.question.iter().for_each(|question| askers.entry(&question.id).or_default().push(script));
     }
-    open.sort_by_key(|question| std::cmp::Reverse(question.scripts.len()));
+    let mut open: Vec<Vec<_>> = askers.into_values().collect();
+    open.sort_by_key(|scripts| (std::cmp::Reverse(scripts.len()), &scripts[0].name));
     open
 }
 
@@ -94,4 +87,43 @@ pub fn decisions_by_kind(result: &RunResult) -> BTreeMap<DecisionKind, Decisions
         kinds.entry(repair.kind).or_default().add(repair.decider);
     }
     kinds
+}
+
+/// The decisions in each fifth of the suite, which shows how soon reuse takes over from asking.
+pub fn decisions_by_fifth(result: &RunResult) -> Vec<(String, Decisions)> {
+    let size = result.scripts.len().div_ceil(5).max(1);
+    let part = |(index, scripts): (usize, &[ScriptResult])| {
+        let mut decisions = Decisions::default();
+        scripts.iter().flat_map(|script| &script.repairs).for_each(|repair| decisions.add(repair.decider));
+        let title = match scripts {
+            [only] => only.name.clone(),
+            _ => format!("scripts {} to {}", index * size + 1, index * size + scripts.len()),
+        };
+        (title, decisions)
+    };
+    result.scripts.chunks(size).enumerate().map(part).collect()
+}
+
+/// The thresholds that are not met. A shard meets none by itself, so only a whole suite is held to them.
+pub fn shortfalls(result: &RunResult) -> Vec<String> {
+    result.coverage.as_ref().filter(|_| result.shard.is_none()).map(Coverage::shortfalls).unwrap_or_default()
+}
+
+/// Each kind of coverage that was measured, after repair.
+pub fn shares(coverage: &Coverage) -> Vec<(Measure, Share)> {
+    let share = |measure| Some((measure, coverage.share(measure).filter(|share| share.known > 0)?));
+    Measure::ALL.into_iter().filter_map(share).collect()
+}
+
+pub fn tallies(coverage: &Coverage) -> Vec<(&'static str, &Tally)> {
+    let old = coverage.old.iter().map(|old| ("Old build", old));
+    old.chain([("As written", &coverage.before), ("After repair", &coverage.after)]).collect()
+}
+
+/// Such as `Coverage: 50% of 4 events`.
+pub fn coverage_line(result: &RunResult) -> Option<String> {
+    let shares = shares(result.coverage.as_ref()?);
+    let parts: Vec<String> =
+        shares.iter().map(|(measure, share)| format!("{}% of {} {measure}", share.percent(), share.known)).collect();
+    (!parts.is_empty()).then(|| format!("Coverage: {}", parts.join(", ")))
 }

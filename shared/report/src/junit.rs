@@ -5,12 +5,16 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 use restring_model::{RunResult, ScriptResult, Status};
 
-use crate::words::{self, printable, remark};
+use crate::{
+    digest::{needs_attention, shortfalls},
+    words::{self, printable, remark},
+};
 
 /// One test case for each script. Only `passed`, `repaired` and `skipped` do not count against the run.
 pub fn junit(result: &RunResult) -> String {
     let mut suite = TestSuite::new("restring");
     suite.set_time(time(result.seconds)).add_test_cases(result.scripts.iter().map(case));
+    suite.add_test_cases(coverage_case(result));
     let mut report = Report::new("restring");
     report.set_time(time(result.seconds)).add_test_suite(suite);
     report.to_string().expect("writing to memory succeeds")
@@ -28,7 +32,7 @@ fn case(script: &ScriptResult) -> TestCase {
         Status::Failed | Status::NeedsReview | Status::Obsolete => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     status.set_message(remark(script));
-    if crate::digest::needs_attention(script.status) {
+    if needs_attention(script.status) {
         status.set_type(script.status.to_string()).set_description(printable(&trouble(script)));
     } else if script.flaky {
         let mut first_try = TestRerun::new(NonSuccessKind::Failure);
@@ -45,6 +49,15 @@ fn case(script: &ScriptResult) -> TestCase {
         case.set_system_err(printable(&script.stderr));
     }
     case
+}
+
+fn coverage_case(result: &RunResult) -> Option<TestCase> {
+    let message = shortfalls(result).into_iter().reduce(|all, next| format!("{all}. {next}"))?;
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type("coverage").set_message(message);
+    let mut case = TestCase::new("minimum coverage", status);
+    case.set_classname("restring");
+    Some(case)
 }
 
 fn trouble(script: &ScriptResult) -> String {

@@ -3,7 +3,7 @@
 use restring_model::{RunResult, ScriptResult, Status};
 
 use crate::{
-    digest::{headline, tally_line, troubled, with_status},
+    digest::{coverage_line, headline, shortfalls, tally_line, troubled, with_status},
     words::{duration, one_line, place, printable, remark},
 };
 
@@ -14,6 +14,8 @@ const LIST_BYTES: usize = 28_000;
 pub fn markdown(result: &RunResult) -> String {
     let mut text =
         format!("## Restring: {}\n\n{} in {}.\n", headline(result), tally_line(result), duration(result.seconds));
+    text.extend(coverage_line(result).map(|line| format!("{line}.\n")));
+    text.extend(shortfalls(result).iter().map(|shortfall| format!("\n**{shortfall}.**\n")));
     let mut listed = troubled(result);
     listed.extend(with_status(result, Status::Passed).filter(|script| script.flaky));
     if !listed.is_empty() {

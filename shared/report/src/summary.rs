@@ -7,7 +7,7 @@ use restring_model::{RunResult, Status};
 use shell_words::quote;
 
 use crate::{
-    digest::{open_questions, tally_line, troubled, with_status},
+    digest::{coverage_line, open_questions, shortfalls, tally_line, troubled, with_status},
     terminal::script_line,
     words::{count, duration},
 };
@@ -30,6 +30,8 @@ pub fn summary(result: &RunResult, out: &Path) -> String {
     }
     let totals = format!("{} in {}", tally_line(result), duration(result.seconds));
     lines.push(Style::new().bold().apply_to(totals).to_string());
+    lines.extend(coverage_line(result));
+    lines.extend(shortfalls(result).iter().map(|shortfall| Style::new().red().bold().apply_to(shortfall).to_string()));
     lines.push(format!("Report: {}", out.join("report.html").display()));
     let folder = out.to_string_lossy();
     let option = if out == Path::new("restring-out") { String::new() } else { format!(" --out {}", quote(&folder)) };

@@ -1,6 +1,6 @@
 //! Small pieces of wording that every output shares.
 
-use restring_model::{DecisionKind, Repair, ScriptResult, Status};
+use restring_model::{Decider, DecisionKind, Repair, ScriptResult, Status};
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -69,6 +69,14 @@ pub fn kind(kind: DecisionKind) -> &'static str {
         DecisionKind::Obsolete => "obsolete",
         DecisionKind::Bug => "bug",
         DecisionKind::Reject => "reject",
+    }
+}
+
+pub fn decider(decider: Decider) -> &'static str {
+    match decider {
+        Decider::Found => "found by Restring",
+        Decider::Asked => "answered by a person",
+        Decider::Reused => "an earlier decision, reused",
     }
 }
 
