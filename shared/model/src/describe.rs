@@ -36,7 +36,10 @@ impl Locator {
 /// A named container inside which the widget is the only one of its name.
 fn narrowing_container(from: Node<'_>, node: Node<'_>, class: Class) -> Option<(Link, Link)> {
     let inside = node.ancestors().take_while(|&above| above != from && !above.is_window());
-    let mut named = inside.filter(|above| !above.caption().is_empty() && above.caption() != node.caption());
+    // A tab that shares its caption with the title is a document's, and lasts only as long as that is open.
+    let lasts = |above: &Node<'_>| above.class() != Class::Tab || !node.window().caption().contains(above.caption());
+    let mut named =
+        inside.filter(|above| !above.caption().is_empty() && above.caption() != node.caption()).filter(lasts);
     named.find_map(|container| {
         let (outer, inner) =
             (Link::to(container, container.class(), Some(from)), Link::to(node, class, Some(container)));

@@ -214,6 +214,9 @@ pub struct Reply {
     /// With `steps`: what replaces the step in question, in the core script language.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<String>,
+    /// With `steps`: how many of the script's following steps they replace too.
+    #[serde(default)]
+    pub also_replaces: usize,
     /// With `obsolete` and `bug`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,

@@ -25,6 +25,7 @@ struct Compiled {
     source: String,
     whole: Regex,
     whole_across_lines: LazyRegex,
+    anywhere: LazyRegex,
 }
 
 type LazyRegex = std::sync::OnceLock<Option<Regex>>;
@@ -40,11 +41,15 @@ impl Pattern {
             return Ok(pattern.clone());
         }
         // Parsing it alone refuses `a)(b`, which the wrapping would make valid.
-        let whole = fancy_regex::Expr::parse_tree(source)
-            .and_then(|_| Regex::new(&format!(r"\A(?:{source})\z")))
-            .map_err(|error| PatternError { pattern: source.into(), reason: error.to_string() })?;
-        let pattern =
-            Pattern(Arc::new(Compiled { source: source.into(), whole, whole_across_lines: LazyRegex::new() }));
+        let refuse = |error: fancy_regex::Error| PatternError { pattern: source.into(), reason: error.to_string() };
+        fancy_regex::Expr::parse_tree(source).map_err(refuse)?;
+        let whole = Regex::new(&format!(r"\A(?:{source})\z")).map_err(refuse)?;
+        let pattern = Pattern(Arc::new(Compiled {
+            source: source.into(),
+            whole,
+            whole_across_lines: LazyRegex::new(),
+            anywhere: LazyRegex::new(),
+        }));
         if cache.len() >= MAX_CACHED {
             cache.clear();
         }
@@ -69,6 +74,13 @@ impl Pattern {
     /// Matches an expected value, where `.` stops at a line's end unless the pattern says `(?s)`.
     pub fn matches(&self, text: &str) -> bool {
         self.0.whole.is_match(text).unwrap_or(false)
+    }
+
+    /// Replaces each part of the text that matches.
+    pub fn replace_within(&self, text: &str, with: &str) -> String {
+        let regex = self.0.anywhere.get_or_init(|| Regex::new(self.as_str()).ok());
+        let replaced = regex.as_ref().and_then(|regex| regex.try_replacen(text, 0, fancy_regex::NoExpand(with)).ok());
+        replaced.map_or_else(|| text.into(), Into::into)
     }
 
     /// Matches a widget's name, where `.` crosses lines.

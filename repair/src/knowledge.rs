@@ -1,0 +1,242 @@
+//! What people decided and what replays proved, kept from run to run.
+
+use std::collections::{BTreeMap, HashMap};
+
+use restring_model::{Action, DecisionKind, Locator, Step, Target, digest};
+use serde::{Deserialize, Serialize};
+
+/// What an entry is about. `S` is a step, or its text in a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "about", rename_all = "kebab-case")]
+pub enum Subject<S = Step> {
+    /// The step cannot be done as it is written.
+    Step { step: S },
+    /// The step is followed by a dialog that its script does not expect, or by a step that the model cannot reach.
+    After { step: S, comes: String },
+    /// The checkpoint reads this, which is not what it expects.
+    Value { step: S, actual: String },
+    /// The step's effects differ from the baseline's in this way.
+    Effects { step: S, difference: String },
+}
+
+impl<S> Subject<S> {
+    pub fn step(&self) -> &S {
+        let (Subject::Step { step }
+        | Subject::After { step, .. }
+        | Subject::Value { step, .. }
+        | Subject::Effects { step, .. }) = self;
+        step
+    }
+
+    fn try_map<T, E>(&self, convert: impl Fn(&S) -> Result<T, E>) -> Result<Subject<T>, E> {
+        let step = convert(self.step())?;
+        Ok(match self {
+            Subject::Step { .. } => Subject::Step { step },
+            Subject::After { comes, .. } => Subject::After { step, comes: comes.clone() },
+            Subject::Value { actual, .. } => Subject::Value { step, actual: actual.clone() },
+            Subject::Effects { difference, .. } => Subject::Effects { step, difference: difference.clone() },
+        })
+    }
+}
+
+impl Subject {
+    /// The id of the question about it. Scripts that name one widget share it, whatever their data and window title.
+    pub fn id(&self) -> String {
+        let step = self.step();
+        let detail = match self {
+            Subject::Step { .. } if matches!(step.action, Action::SelectItem(_)) => step.action.to_string(),
+            Subject::Step { .. } => String::new(),
+            Subject::After { comes, .. } => format!("after {comes}"),
+            Subject::Value { actual, .. } => format!("{} reads {actual}", step.action),
+            Subject::Effects { difference, .. } => format!("{} but {difference}", step.action),
+        };
+        let target = match &step.target {
+            Target::Widget(Locator(links)) if links.len() > 1 => Locator(links[1..].to_vec()).to_string(),
+            other => other.to_string(),
+        };
+        digest(format!("{target}\n{detail}").as_bytes())[..10].into()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Author {
+    Proof,
+    Person,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound(deserialize = "S: Deserialize<'de>"))]
+pub struct Entry<S = Step> {
+    #[serde(flatten)]
+    pub subject: Subject<S>,
+    pub kind: DecisionKind,
+    /// What stands for the subject's step; for `After`, what is put after it; for `Reject`, what must not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<S>,
+    /// How many further steps of the script those replace.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also_replaces: usize,
+    pub by: Author,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    /// The pair of builds on which it was proved. A person's decision overrides the rules on that pair only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub builds: Option<String>,
+    /// Milliseconds since 1970. Of two entries on one matter the later holds, so their order in a file means nothing.
+    pub at: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub undone: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl<S> Entry<S> {
+    pub fn new(subject: Subject<S>, kind: DecisionKind, steps: Vec<S>, by: Author) -> Entry<S> {
+        Entry { subject, kind, steps, also_replaces: 0, by, reason: String::new(), builds: None, at: 0, undone: false }
+    }
+
+    /// The same entry with its steps in another form.
+    pub fn try_map<T, E>(&self, convert: impl Fn(&S) -> Result<T, E>) -> Result<Entry<T>, E> {
+        let Entry { kind, also_replaces, by, at, undone, .. } = *self;
+        let steps = self.steps.iter().map(&convert).collect::<Result<_, _>>()?;
+        let (subject, reason, builds) = (self.subject.try_map(&convert)?, self.reason.clone(), self.builds.clone());
+        Ok(Entry { subject, kind, steps, also_replaces, by, reason, builds, at, undone })
+    }
+}
+
+impl Entry {
+    /// Whether it only names another widget, or adds steps, and so serves whatever a script does with that widget.
+    fn keeps_action(&self) -> bool {
+        let keeps = self.steps.iter().any(|step| step.action == self.subject.step().action);
+        !matches!(self.subject, Subject::Step { .. })
+            || keeps
+            || matches!(self.kind, DecisionKind::Obsolete | DecisionKind::Bug)
+    }
+
+    /// Entries on one subject that have the same matter replace each other.
+    fn matter(&self) -> String {
+        let action = if self.keeps_action() { String::new() } else { self.subject.step().action.to_string() };
+        let rejected = self.steps.iter().filter(|_| self.kind == DecisionKind::Reject).map(Step::to_string);
+        format!("{:?} {action} {}", self.by, rejected.collect::<String>())
+    }
+
+    /// Its steps as they apply to this step of a script, which may have other data and another window title.
+    pub fn steps_for(&self, own: &Step) -> Vec<Step> {
+        let known = self.subject.step();
+        let window = |step: &Step| step.locator().and_then(|locator| locator.0.first()).cloned();
+        let adapt = |step: &Step| {
+            let mut step = step.clone();
+            if let (Target::Widget(Locator(links)), Some(title)) = (&mut step.target, window(own))
+                && links.first() == window(known).as_ref()
+            {
+                links[0] = title;
+            }
+            if step.action == known.action && matches!(self.subject, Subject::Step { .. }) {
+                step.action = own.action.clone();
+            }
+            step
+        };
+        self.steps.iter().map(adapt).collect()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Knowledge(HashMap<String, BTreeMap<String, Entry>>);
+
+impl Knowledge {
+    /// Adds an entry, unless a later one on the same matter is there. The order of additions does not matter.
+    pub fn add(&mut self, entry: Entry) {
+        let rank = |entry: &Entry| (entry.at, entry.undone, entry.builds.clone(), format!("{entry:?}"));
+        let matters = self.0.entry(entry.subject.id()).or_default();
+        if matters.get(&entry.matter()).is_none_or(|held| rank(held) < rank(&entry)) {
+            matters.insert(entry.matter(), entry);
+        }
+    }
+
+    /// Every entry, undone ones too, in a fixed order.
+    pub fn entries(&self) -> Vec<&Entry> {
+        let sorted: BTreeMap<_, _> = self.0.iter().collect();
+        sorted.into_values().flat_map(BTreeMap::values).collect()
+    }
+
+    /// The standing entries on the question with this id.
+    pub fn on_question(&self, id: &str) -> impl Iterator<Item = &Entry> + use<'_> {
+        self.0.get(id).into_iter().flat_map(BTreeMap::values).filter(|entry| !entry.undone)
+    }
+
+    fn about(&self, subject: &Subject) -> impl Iterator<Item = &Entry> {
+        let serves = move |entry: &&Entry| entry.keeps_action() || entry.subject.step().action == subject.step().action;
+        self.on_question(&subject.id()).filter(serves)
+    }
+
+    /// The latest thing that a person, or a proof, said to do about it.
+    pub fn answer(&self, subject: &Subject, by: Author) -> Option<&Entry> {
+        let answers = self.about(subject).filter(|entry| entry.by == by && entry.kind != DecisionKind::Reject);
+        let stands = |entry: &&Entry| by == Author::Person || !self.rejects(subject, &entry.steps_for(subject.step()));
+        answers.filter(stands).max_by_key(|entry| entry.at)
+    }
+
+    /// Whether a person refused these steps as its repair.
+    pub fn rejects(&self, subject: &Subject, steps: &[Step]) -> bool {
+        let mut rejections = self.about(subject).filter(|entry| entry.kind == DecisionKind::Reject);
+        rejections.any(|entry| entry.steps_for(subject.step()).last() == steps.last())
+    }
+}
+
+impl Extend<Entry> for Knowledge {
+    fn extend<I: IntoIterator<Item = Entry>>(&mut self, entries: I) {
+        entries.into_iter().for_each(|entry| self.add(entry));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+    use restring_model::{Class, Link};
+
+    use super::*;
+
+    fn set(window: &str, field: &str, text: &str) -> Step {
+        let locator = Locator(vec![Link::named(Class::Window, window), Link::named(Class::Field, field)]);
+        Step::new(locator, Action::Set(text.into()))
+    }
+
+    fn remap(to: &str, kind: DecisionKind, by: Author, at: u64) -> Entry {
+        Entry { at, ..Entry::new(Subject::Step { step: set("A", "Old", "x") }, kind, vec![set("A", to, "x")], by) }
+    }
+
+    #[test]
+    fn a_remap_serves_other_data_and_titles() {
+        let mut knowledge = Knowledge::default();
+        knowledge.add(remap("New", DecisionKind::Remap, Author::Person, 1));
+        let step = set("B", "Old", "y");
+        let entry = knowledge.answer(&Subject::Step { step: step.clone() }, Author::Person).unwrap();
+        assert_eq!(entry.steps_for(&step), [set("B", "New", "y")]);
+    }
+
+    #[test]
+    fn a_rejected_proof_does_not_return() {
+        let mut knowledge = Knowledge::default();
+        knowledge.add(remap("New", DecisionKind::Reject, Author::Person, 1));
+        knowledge.add(remap("New", DecisionKind::Remap, Author::Proof, 2));
+        assert_eq!(knowledge.answer(&Subject::Step { step: set("A", "Old", "x") }, Author::Proof), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(64) })]
+
+        #[test]
+        fn the_order_of_entries_means_nothing(drafts in prop::collection::vec(("[ab]", 0..3u64, any::<bool>()), 0..8)) {
+            let entry = |(to, at, undone): &(String, u64, bool)| {
+                Entry { undone: *undone, ..remap(to, DecisionKind::Remap, Author::Person, *at) }
+            };
+            let (mut forwards, mut backwards) = (Knowledge::default(), Knowledge::default());
+            forwards.extend(drafts.iter().map(entry));
+            backwards.extend(drafts.iter().rev().map(entry));
+            prop_assert_eq!(forwards, backwards);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Repair and planning from a model alone, with no application.
