@@ -6,13 +6,14 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use restring_model::{Change, Failure, Place, PlacedStep, digest};
+use restring_model::{Change, Failure, FailureKind, Place, PlacedStep, Record, digest};
 
 use crate::{
     EditError, Host, ScriptError, SourceFile,
     editing::check_proposal,
     exemption::Exemptions,
     source::has_extension,
+    traced::{self, Call, Frame, LinkSource, Suite},
     uft::{self, Forecast, Program},
 };
 
@@ -20,11 +21,20 @@ use crate::{
 pub enum Language {
     /// QTP/UFT's VBScript, of which the core language is a part.
     Uft,
+    /// Python with dogtail.
+    Python,
+    /// behave's Gherkin.
+    Feature,
 }
 
 impl Language {
     pub(crate) fn of(path: &Path) -> Option<Language> {
-        has_extension(path, &["qtp", "mts", "vbs", "qfl"]).then_some(Language::Uft)
+        let known: [(&[&str], _); 3] = [
+            (&["qtp", "mts", "vbs", "qfl"], Language::Uft),
+            (&["py"], Language::Python),
+            (&["feature"], Language::Feature),
+        ];
+        known.into_iter().find(|(extensions, _)| has_extension(path, extensions)).map(|(_, language)| language)
     }
 }
 
@@ -46,8 +56,14 @@ pub struct Script(Arc<Contents>);
 struct Contents {
     files: Vec<SourceFile>,
     exemptions: Exemptions,
-    program: Program,
+    body: Body,
     forecast: OnceLock<Forecast>,
+}
+
+#[derive(Debug)]
+enum Body {
+    Interpreted(Program),
+    Traced(Suite),
 }
 
 impl Script {
@@ -68,12 +84,15 @@ impl Script {
 
     fn starting_with(file: SourceFile, options: &LoadOptions) -> Result<Script, ScriptError> {
         let mut files = vec![file];
-        let program = Program::load(&mut files, options)?;
-        Ok(Script::new(files, program))
+        let body = match Language::of(&files[0].path) {
+            None | Some(Language::Uft) => Body::Interpreted(Program::load(&mut files, options)?),
+            Some(Language::Python | Language::Feature) => Body::Traced(Suite::load(&mut files)?),
+        };
+        Ok(Script::new(files, body))
     }
 
-    fn new(files: Vec<SourceFile>, program: Program) -> Script {
-        Script(Arc::new(Contents { exemptions: Exemptions::of(&files), files, program, forecast: OnceLock::new() }))
+    fn new(files: Vec<SourceFile>, body: Body) -> Script {
+        Script(Arc::new(Contents { exemptions: Exemptions::of(&files), files, body, forecast: OnceLock::new() }))
     }
 
     fn runnable(self) -> Result<Script, ScriptError> {
@@ -85,12 +104,26 @@ impl Script {
 
     /// This script with other texts in its files, which are given in the order of [`Script::files`].
     pub fn with_files(&self, files: Vec<SourceFile>) -> Result<Script, ScriptError> {
-        let program = self.0.program.reread(&files)?;
-        Script::new(files, program).runnable()
+        let body = match &self.0.body {
+            Body::Interpreted(program) => Body::Interpreted(program.reread(&files)?),
+            Body::Traced(suite) => Body::Traced(suite.reread(&files)?),
+        };
+        Script::new(files, body).runnable()
     }
 
     pub fn language(&self) -> Language {
-        Language::Uft
+        Language::of(&self.files()[0].path).unwrap_or(Language::Uft)
+    }
+
+    /// What it takes to run a Python script or a feature. None for a script that [`Script::interpret`] runs.
+    pub fn suite(&self) -> Option<&Suite> {
+        if let Body::Traced(suite) = &self.0.body { Some(suite) } else { None }
+    }
+
+    /// Where a step of a traced run stands: the frames of its action, the call that was given the action's text,
+    /// and what was done for each link. None if the script's own files had no part in it.
+    pub fn place(&self, action: &[Frame], argument: &Call<'_>, links: &[LinkSource<'_>]) -> Option<Place> {
+        traced::place(self, self.suite()?, action, argument, links)
     }
 
     /// The script first.
@@ -117,22 +150,40 @@ impl Script {
 
     /// Runs a UFT script, whose steps the host performs. An error is a failure outside every step.
     pub fn interpret(&self, host: &mut dyn Host) -> Result<(), Box<(Failure, Option<Place>)>> {
-        uft::interpret(self, &self.0.program, host)
+        match &self.0.body {
+            Body::Interpreted(program) => uft::interpret(self, program, host),
+            Body::Traced(_) => Err(Box::new((
+                Failure { kind: FailureKind::Script, message: "only Python can run this script".into() },
+                None,
+            ))),
+        }
     }
 
     /// The script that a proposal asks for, with as few bytes changed as can be.
     ///
     /// The proposal's places come from a run of this very script. It may stop short of the run's end.
     pub fn edit(&self, proposal: &[Change]) -> Result<Script, EditError> {
+        self.edit_seen(proposal, &[])
+    }
+
+    /// As [`Script::edit`], with records of the new steps. Python and features name a widget by its role, which a
+    /// step does not hold.
+    pub fn edit_seen(&self, proposal: &[Change], seen: &[Record]) -> Result<Script, EditError> {
         check_proposal(self, proposal)?;
         if proposal.iter().all(|change| matches!(change, Change::Keep(_))) {
             return Ok(self.clone());
         }
-        uft::edit(self, &self.0.program, proposal)
+        match &self.0.body {
+            Body::Interpreted(program) => uft::edit(self, program, proposal),
+            Body::Traced(suite) => traced::edit(self, suite, proposal, seen),
+        }
     }
 
     pub(crate) fn is_library(&self) -> bool {
-        self.files()[0].has_extension(&["vbs"]) && self.0.program.only_declares()
+        match &self.0.body {
+            Body::Interpreted(program) => self.files()[0].has_extension(&["vbs"]) && program.only_declares(),
+            Body::Traced(suite) => !suite.is_test(self.files()),
+        }
     }
 
     pub(crate) fn exempts(&self, span: &restring_model::Span) -> bool {
@@ -140,6 +191,9 @@ impl Script {
     }
 
     pub(crate) fn forecast(&self) -> &Forecast {
-        self.0.forecast.get_or_init(|| Forecast::of(self, &self.0.program))
+        self.0.forecast.get_or_init(|| match &self.0.body {
+            Body::Interpreted(program) => Forecast::of(self, program),
+            Body::Traced(_) => Forecast::default(),
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::{
     fs::File,
     io::Read,
     ops::Range,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -13,6 +13,8 @@ use restring_model::Span;
 use crate::ScriptError;
 
 const MAX_FILE_MIB: u64 = 32;
+/// A script and its companions.
+pub(crate) const MAX_FILES: usize = 256;
 
 /// A script, or one of its companions: a library, a data table, an object repository.
 #[derive(Clone, Debug)]
@@ -112,4 +114,13 @@ fn line_starts(text: &str) -> Vec<usize> {
 /// The file that a span lies in, if the span fits it.
 pub(crate) fn file_of<'a>(files: &'a [SourceFile], span: &Span) -> Option<&'a SourceFile> {
     files.iter().find(|file| file.name == span.file && file.text.get(span.start..span.end).is_some())
+}
+
+/// A file's path from a folder, as spans name it.
+pub(crate) fn relative_name(folder: &Path, path: &Path) -> String {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.into());
+    let (folder, path) = (real(folder), real(path));
+    let shared = folder.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(path.components().skip(shared)).collect::<PathBuf>().to_string_lossy().into_owned()
 }

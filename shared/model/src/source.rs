@@ -17,7 +17,8 @@ pub struct Span {
     pub end: usize,
 }
 
-/// The literal that one of a step's strings was read from: in the statement, a constant, a data table or a repository.
+/// Text that a link or the method came from. The first origin of each is the call that names it. The others are the
+/// literals of its strings: in the statement, a constant, a data table or a repository.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     /// The link of the chain that the string belongs to; none for the method's argument.
@@ -29,6 +30,9 @@ pub struct Origin {
 pub struct Place {
     /// The statement that ran. Loops and functions give many steps the same one.
     pub statement: Span,
+    /// The statements that called the function which holds it, outermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub callers: Vec<Span>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub origins: Vec<Origin>,
     /// A comment forbids repairing it.

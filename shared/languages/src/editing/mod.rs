@@ -30,7 +30,7 @@ pub(crate) fn check_proposal(script: &Script, proposal: &[Change]) -> Result<(),
 
 /// The statements that were running, outermost first.
 pub(crate) fn statements(place: &Place) -> impl DoubleEndedIterator<Item = &Span> + Clone {
-    [&place.statement].into_iter()
+    place.callers.iter().chain([&place.statement])
 }
 
 /// The origins of one link, or of the method: first the call that names it, then the literals of its strings.

@@ -1,6 +1,6 @@
 //! Finds the files that a script names with Windows paths, or that lie beside it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::syntax::Chain;
 
@@ -42,13 +42,4 @@ fn descend(folder: &Path, names: &[&str]) -> Option<PathBuf> {
         Some(folder.join(spelled))
     });
     found.filter(|path| path.is_file())
-}
-
-/// A file's path from a folder, as spans name it.
-pub(crate) fn relative_name(folder: &Path, path: &Path) -> String {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.into());
-    let (folder, path) = (real(folder), real(path));
-    let shared = folder.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    up.chain(path.components().skip(shared)).collect::<PathBuf>().to_string_lossy().into_owned()
 }

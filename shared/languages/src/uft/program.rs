@@ -6,15 +6,17 @@ use std::{
 };
 
 use super::{
-    companions::{locate, relative_name},
+    companions::locate,
     data_table::DataTable,
     parser::parse,
     repository::Repository,
     syntax::{Module, StatementKind},
 };
-use crate::{LoadOptions, ScriptError, SourceFile, source::has_extension};
+use crate::{
+    LoadOptions, ScriptError, SourceFile,
+    source::{MAX_FILES, has_extension, relative_name},
+};
 
-const MAX_FILES: usize = 256;
 const CODE: [&str; 5] = ["vbs", "qfl", "mts", "qtp", "txt"];
 const TABLES: [&str; 2] = ["csv", "tsv"];
 const REPOSITORIES: [&str; 1] = ["xml"];

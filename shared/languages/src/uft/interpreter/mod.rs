@@ -141,7 +141,7 @@ impl<'a> Interpreter<'a> {
     fn place(&self, origins: Vec<Origin>) -> Place {
         let statement = self.span(self.frame.statement.clone());
         let exempt = self.callers.iter().chain([&statement]).any(|span| self.script.exempts(span));
-        Place { statement, origins, exempt, ..Place::default() }
+        Place { statement, origins, exempt, callers: self.callers.clone() }
     }
 
     fn abort(&self, kind: FailureKind, range: &Range<usize>, message: impl ToString) -> Stop {

@@ -1,0 +1,11 @@
+//! Python's syntax, as far as it takes to find and edit the strings of a look-up.
+
+mod imports;
+mod literal;
+mod resolve;
+mod syntax;
+
+pub(crate) use imports::imported_files;
+pub(crate) use literal::{Literal, quote};
+pub(crate) use resolve::{assignments, strings_in};
+pub(crate) use syntax::{Code, descendants};
