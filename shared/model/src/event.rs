@@ -8,9 +8,11 @@ use crate::ScriptResult;
 pub enum Stage {
     /// Replaying the scripts on the old build.
     Baseline,
-    /// Replaying them on the new build, and repairing those that break.
+    /// Replaying them on the new build.
     Replay,
     Rip,
+    /// Trying repairs for the scripts that broke.
+    Repair,
 }
 
 #[derive(Clone, Debug)]

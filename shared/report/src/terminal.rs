@@ -64,6 +64,7 @@ fn stage_line(stage: Stage, total: Option<usize>) -> String {
     match stage {
         Stage::Baseline => format!("Replaying {scripts} on the old build"),
         Stage::Replay => format!("Replaying {scripts}"),
+        Stage::Repair => format!("Repairing {scripts}"),
         Stage::Rip => "Exploring the application".into(),
     }
 }
