@@ -1,0 +1,49 @@
+//! What to start, and what it may reach.
+
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct App {
+    pub command: Vec<String>,
+    /// Copied to a fresh `HOME` for each start.
+    pub home: Option<PathBuf>,
+    pub containment: Containment,
+    pub hooks: Hooks,
+    /// At the end, ask the application to quit before killing it, so that it writes its coverage data.
+    pub gentle_exit: bool,
+    /// Show the desktop in a window on the user's own display.
+    pub visible: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Containment {
+    pub network: bool,
+    /// Paths that the application may write.
+    pub share: Vec<PathBuf>,
+    pub share_read_only: Vec<PathBuf>,
+    /// `NAME` or `NAME=VALUE`.
+    pub pass_env: Vec<String>,
+    pub no_sandbox: bool,
+}
+
+impl Containment {
+    /// Whether one start can leave something behind for another, or for the user.
+    pub fn reaches_outside_state(&self) -> bool {
+        self.network || self.no_sandbox || !self.share.is_empty()
+    }
+}
+
+/// Shell commands that run around each start, inside its sandbox, with `RESTRING_WORKER` set.
+#[derive(Clone, Debug, Default)]
+pub struct Hooks {
+    pub setup: Option<String>,
+    /// Repeated until it succeeds; then the application starts.
+    pub ready: Option<String>,
+    pub teardown: Option<String>,
+}
+
+impl Hooks {
+    pub(crate) fn any(&self) -> bool {
+        self.setup.is_some() || self.ready.is_some() || self.teardown.is_some()
+    }
+}

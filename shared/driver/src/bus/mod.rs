@@ -1,0 +1,13 @@
+//! AT-SPI over D-Bus, with raw pipelined calls: a generated proxy sends `GetAll`, which kills Qt.
+
+mod connection;
+mod object;
+mod peer;
+mod registry;
+
+pub use connection::{Bus, Signal};
+pub use object::{Address, Object, Summary};
+pub use peer::Peer;
+pub use registry::Registry;
+
+pub const ROOT_PATH: &str = "/org/a11y/atspi/accessible/root";

@@ -1,0 +1,111 @@
+//! One application on the accessibility bus.
+
+use std::{
+    path::Path,
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::sync::Semaphore;
+use zbus::zvariant::{DynamicType, Type};
+
+use super::{
+    Address, Bus, Object, Registry,
+    connection::{Call, CallError},
+};
+use crate::{lock, toolkit::Toolkit};
+
+const CALLS_IN_FLIGHT: usize = 96;
+
+pub struct Peer {
+    pub root: Address,
+    pub pid: Option<u32>,
+    toolkit: OnceLock<&'static Toolkit>,
+    bus: Arc<Bus>,
+    direct: OnceLock<Bus>,
+    in_flight: Semaphore,
+    deadline: Mutex<Duration>,
+    silent: AtomicBool,
+}
+
+impl Peer {
+    /// `runtime` is the one folder in which the application may offer a socket of its own.
+    pub async fn meet(registry: &Registry, root: Address, runtime: &Path, deadline: Duration) -> Arc<Peer> {
+        let peer = Arc::new(Peer {
+            pid: registry.process_of(&root.name).await,
+            root,
+            toolkit: OnceLock::new(),
+            bus: registry.0.clone(),
+            direct: OnceLock::new(),
+            in_flight: Semaphore::new(CALLS_IN_FLIGHT),
+            deadline: Mutex::new(deadline),
+            silent: AtomicBool::new(false),
+        });
+        let (name, version) = peer.root_object().toolkit_name_and_version().await;
+        if peer.toolkit.get_or_init(|| Toolkit::named(&name, &version)).reads_directly
+            && let Some(address) = peer.root_object().direct_address().await
+            && let Some(socket) = address.strip_prefix("unix:path=").and_then(|rest| rest.split(',').next())
+            && Path::new(socket).canonicalize().is_ok_and(|socket| socket.starts_with(runtime))
+            && let Some(direct) = Bus::connect_directly(socket).await
+        {
+            let _ = peer.direct.set(direct);
+        }
+        peer
+    }
+
+    pub fn root_object(self: &Arc<Self>) -> Object {
+        Object { peer: self.clone(), address: self.root.clone() }
+    }
+
+    pub fn toolkit(&self) -> &'static Toolkit {
+        self.toolkit.get().unwrap_or(&&crate::toolkit::UNKNOWN)
+    }
+
+    /// Whether a call has gone unanswered. From then on all calls fail at once, until it is forgiven.
+    pub fn is_silent(&self) -> bool {
+        self.silent.load(Ordering::Relaxed)
+    }
+
+    pub fn forgive(&self, deadline: Duration) {
+        self.silent.store(false, Ordering::Relaxed);
+        *lock(&self.deadline) = deadline;
+    }
+
+    /// Goes by the bus, as signals do: once it returns, all that the application has sent has arrived.
+    pub async fn ping(&self) -> bool {
+        let (to, path) = (&*self.root.name, &*self.root.path);
+        let call = Call { to, path, interface: "org.a11y.atspi.Accessible", method: "GetRole" };
+        self.call_on::<u32>(&self.bus, call, &()).await.is_some()
+    }
+
+    pub(super) async fn call<R: DeserializeOwned + Type>(
+        &self,
+        call: Call<'_>,
+        arguments: &(impl Serialize + DynamicType + Sync),
+    ) -> Option<R> {
+        let direct = self.direct.get().filter(|_| call.to == &*self.root.name);
+        self.call_on(direct.unwrap_or(&self.bus), call, arguments).await
+    }
+
+    async fn call_on<R: DeserializeOwned + Type>(
+        &self,
+        bus: &Bus,
+        call: Call<'_>,
+        arguments: &(impl Serialize + DynamicType + Sync),
+    ) -> Option<R> {
+        let _turn = self.in_flight.acquire().await;
+        if self.is_silent() {
+            return None;
+        }
+        let deadline = *lock(&self.deadline);
+        let reply = bus.call(call, arguments, deadline).await;
+        if matches!(reply, Err(CallError::Silent)) {
+            self.silent.store(true, Ordering::Relaxed);
+        }
+        reply.ok()
+    }
+}

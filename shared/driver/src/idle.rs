@@ -1,0 +1,125 @@
+//! Telling from `/proc` when an application has finished reacting.
+//!
+//! Work passes between the application, the display, the window manager and the bus. It is over when two scans in a
+//! row find none of their threads runnable, and none has run in between. A loaded machine does not mislead this,
+//! because a thread that waits for a processor is runnable.
+
+use std::{
+    fs::File,
+    io::Read,
+    os::unix::fs::FileExt,
+    time::{Duration, Instant},
+};
+
+use crate::process;
+
+const FIRST_PAUSE: Duration = Duration::from_micros(150);
+const LONGEST_PAUSE: Duration = Duration::from_millis(4);
+
+#[derive(Clone, Debug, Default)]
+pub struct Watched {
+    /// Processes that count with all their threads and descendants.
+    pub families: Vec<u32>,
+    /// The desktop's own processes, which work on their main threads.
+    pub servers: Vec<u32>,
+    /// Processes whose main threads run a toolkit's event loop.
+    pub event_loops: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// A timer that is due this soon counts as work: it is the next frame, or part of the reaction.
+    pub horizon: Duration,
+    /// How long to wait for such timers, which an animation sets without end.
+    pub timers: Duration,
+    pub work: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rest {
+    Idle,
+    Animating,
+    Busy,
+}
+
+impl Watched {
+    /// Blocks until all is idle, or a limit has passed.
+    pub fn wait(&self, limits: Limits) -> Rest {
+        let started = Instant::now();
+        let pause = || std::thread::sleep((started.elapsed() / 16).clamp(FIRST_PAUSE, LONGEST_PAUSE));
+        let mut threads = self.threads();
+        while started.elapsed() < limits.work {
+            let before = match scan(&threads) {
+                Ok(runs) => runs,
+                Err(busy) => {
+                    while is_runnable(busy) && started.elapsed() < limits.work {
+                        pause();
+                    }
+                    continue;
+                }
+            };
+            let timer_is_due = self.next_timer().is_some_and(|timer| timer <= limits.horizon);
+            if timer_is_due && started.elapsed() < limits.timers {
+                std::thread::sleep(Duration::from_millis(1));
+                continue;
+            }
+            threads = self.threads();
+            if scan(&threads) == Ok(before) {
+                return if timer_is_due { Rest::Animating } else { Rest::Idle };
+            }
+        }
+        Rest::Busy
+    }
+
+    /// Whether no thread is runnable at this instant.
+    pub fn is_idle(&self) -> bool {
+        !self.threads().into_iter().any(is_runnable)
+    }
+
+    /// The time-out with which an event loop is sleeping, if it has one and the kernel tells.
+    pub fn next_timer(&self) -> Option<Duration> {
+        self.event_loops.iter().filter_map(|&pid| poll_timeout(pid)).min()
+    }
+
+    fn threads(&self) -> Vec<(u32, u32)> {
+        let families = self.families.iter().flat_map(|&root| process::family(root));
+        self.servers.iter().map(|&pid| (pid, pid)).chain(families).collect()
+    }
+}
+
+/// How often each thread has run, or the first one that is runnable.
+fn scan(threads: &[(u32, u32)]) -> Result<Vec<Option<u64>>, (u32, u32)> {
+    let runs = |thread| read_task(thread, "schedstat", |text| text.split_whitespace().nth(2)?.parse().ok());
+    threads.iter().map(|&thread| if is_runnable(thread) { Err(thread) } else { Ok(runs(thread)) }).collect()
+}
+
+fn is_runnable(thread: (u32, u32)) -> bool {
+    let state = read_task(thread, "stat", |text| text.rsplit_once(") ")?.1.chars().next());
+    matches!(state, Some('R' | 'D'))
+}
+
+fn read_task<T>((pid, thread): (u32, u32), file: &str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    let mut buffer = [0; 192];
+    let length = File::open(format!("/proc/{pid}/task/{thread}/{file}")).ok()?.read(&mut buffer).ok()?;
+    parse(&String::from_utf8_lossy(&buffer[..length]))
+}
+
+fn poll_timeout(pid: u32) -> Option<Duration> {
+    const POLL: Option<u64> = if cfg!(target_arch = "x86_64") { Some(7) } else { None };
+    const PPOLL: u64 = if cfg!(target_arch = "x86_64") { 271 } else { 73 };
+    let (call, timeout) = read_task((pid, pid), "syscall", |text| {
+        let mut words = text.split_whitespace();
+        let call: u64 = words.next()?.parse().ok()?;
+        Some((call, u64::from_str_radix(words.nth(2)?.strip_prefix("0x")?, 16).ok()?))
+    })?;
+    if Some(call) == POLL {
+        return u64::try_from(timeout as i32).ok().map(Duration::from_millis);
+    }
+    if call != PPOLL || timeout == 0 {
+        return None;
+    }
+    let mut timespec = [[0; 8]; 2];
+    File::open(format!("/proc/{pid}/mem")).ok()?.read_exact_at(timespec.as_flattened_mut(), timeout).ok()?;
+    let [seconds, nanoseconds] = timespec.map(u64::from_ne_bytes);
+    Duration::from_secs(seconds).checked_add(Duration::from_nanos(nanoseconds))
+}

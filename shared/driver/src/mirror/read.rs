@@ -1,0 +1,166 @@
+//! Reading one widget from the application.
+
+use std::sync::Arc;
+
+use atspi::StateSet;
+use futures_util::future::join_all;
+use restring_model::{Class, Role, States, Widget};
+use tokio::join;
+
+use super::{accelerator::accelerator, roles::role_of};
+use crate::bus::{Object, Summary};
+
+const MOST_CHILDREN: u32 = 400;
+const MOST_CELLS: u32 = 150;
+/// Of a field's text on a screen. A checkpoint reads it all.
+const MOST_CHARACTERS: u32 = 100_000;
+
+/// What stays the same for as long as a widget shows.
+#[derive(Default)]
+pub struct Nature {
+    pub role: Role,
+    pub has_text: bool,
+    pub has_number: bool,
+    pub has_cells: bool,
+    pub has_selection: bool,
+    pub label: Option<Object>,
+    pub actions: Vec<String>,
+    accelerator: String,
+    accessible_id: String,
+}
+
+pub struct Reading {
+    pub nature: Arc<Nature>,
+    pub reported: StateSet,
+    pub widget: Widget,
+    pub children: Vec<Object>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Manner {
+    /// It showed last time, so everything can be asked at once.
+    pub expect_showing: bool,
+    pub even_if_hidden: bool,
+}
+
+/// None for a widget that is hidden or has gone.
+pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -> Option<Reading> {
+    let toolkit = object.peer.toolkit();
+    let is_wanted = |reported: &StateSet| {
+        manner.even_if_hidden || toolkit.even_states(Role::Other, *reported).contains(States::SHOWING)
+    };
+    let nature = async {
+        match known {
+            Some(nature) => Some(nature),
+            None => read_nature(object).await.map(Arc::new),
+        }
+    };
+    let (reported, (summary, nature)) = if manner.expect_showing {
+        let (reported, summary, nature) = join!(object.states(), object.summary(), nature);
+        (reported.filter(is_wanted)?, (summary, nature))
+    } else {
+        (object.states().await.filter(is_wanted)?, join!(object.summary(), nature))
+    };
+    let (summary, nature) = (summary?, nature?);
+    let most = if nature.has_cells { MOST_CELLS } else { MOST_CHILDREN };
+    let (children, label, value, rows) = join!(
+        read_children(object, summary.child_count, most),
+        read_label(&nature),
+        read_value(object, &nature, &summary),
+        read_rows(object, &nature, &summary)
+    );
+    let mut states = toolkit.even_states(nature.role, reported);
+    states.set(States::CUT, summary.child_count > most);
+    if nature.role.class() == Class::Menu && (nature.role == Role::Menu || toolkit.hides_popups && !children.is_empty())
+    {
+        states.insert(States::HAS_POPUP);
+    }
+    let widget = Widget {
+        role: nature.role,
+        states,
+        name: summary.name,
+        label,
+        description: summary.description,
+        accessible_id: summary.accessible_id.unwrap_or_else(|| nature.accessible_id.clone()),
+        accelerator: nature.accelerator.clone(),
+        actions: nature.actions.clone(),
+        value,
+        rows,
+        ..Widget::default()
+    };
+    Some(Reading { nature, reported, widget, children })
+}
+
+async fn read_nature(object: &Object) -> Option<Nature> {
+    let id = async { if object.peer.toolkit().survives_get_all { None } else { object.accessible_id().await } };
+    let (role, label, accessible_id) = join!(object.role(), object.labelled_by(), id);
+    let role = role_of(role?);
+    let mut nature = Nature { role, label, accessible_id: accessible_id.unwrap_or_default(), ..Nature::default() };
+    if matches!(role, Role::Panel | Role::Separator | Role::ScrollPane | Role::Icon | Role::ScrollBar) {
+        return Some(nature);
+    }
+    let interfaces = object.interfaces().await?;
+    let has = |name: &str| interfaces.iter().any(|interface| interface.strip_prefix("org.a11y.atspi.") == Some(name));
+    (nature.has_text, nature.has_number) = (has("Text"), has("Value"));
+    (nature.has_cells, nature.has_selection) = (has("Table"), has("Selection"));
+    if has("Action") && role.class().is_control() && role.class() != Class::Field {
+        let actions = object.actions().await.unwrap_or_default();
+        if role.class() == Class::Menu {
+            nature.accelerator = actions.first().map(|(_, _, binding)| accelerator(binding)).unwrap_or_default();
+        }
+        nature.actions = actions.into_iter().map(|(name, ..)| name.to_lowercase()).collect();
+    }
+    Some(nature)
+}
+
+async fn read_children(object: &Object, count: u32, most: u32) -> Vec<Object> {
+    match count {
+        0 => Vec::new(),
+        // Asking a spreadsheet for all its children would never end.
+        _ if count > most => join_all((0..most).map(|index| object.child(index))).await.into_iter().flatten().collect(),
+        _ => object.children().await.unwrap_or_default(),
+    }
+}
+
+async fn read_label(nature: &Nature) -> String {
+    match &nature.label {
+        Some(label) => shown_text(label).await.unwrap_or_default(),
+        None => String::new(),
+    }
+}
+
+/// An object's name, or its text if it has none.
+pub async fn shown_text(object: &Object) -> Option<String> {
+    let name = object.name().await?;
+    let has_text = async || Some(object.interfaces().await?.iter().any(|interface| interface.ends_with(".Text")));
+    if name.is_empty() && has_text().await? { object.text(MOST_CHARACTERS).await } else { Some(name) }
+}
+
+async fn read_value(object: &Object, nature: &Nature, summary: &Summary) -> Option<String> {
+    match nature.role.class() {
+        _ if nature.role == Role::PasswordText => None,
+        Class::Field if nature.has_text => object.text(MOST_CHARACTERS).await,
+        Class::Field | Class::Slider if nature.has_number => Some(object.number().await?.to_string()),
+        Class::ComboBox => read_text(object, nature, &summary.name).await,
+        _ => None,
+    }
+}
+
+/// The `text` property of a script.
+pub async fn read_text(object: &Object, nature: &Nature, name: &str) -> Option<String> {
+    if nature.role == Role::ComboBox
+        && nature.has_selection
+        && let Some(item) = object.selected_child().await
+    {
+        return item.name().await;
+    }
+    if nature.has_text { object.text(u32::MAX).await } else { Some(name.into()) }
+}
+
+async fn read_rows(object: &Object, nature: &Nature, summary: &Summary) -> Option<u32> {
+    match nature.role.class() {
+        Class::Table if nature.has_cells => object.row_count().await,
+        Class::Table => Some(summary.child_count),
+        _ => None,
+    }
+}

@@ -1,0 +1,183 @@
+//! Finding a point at which a click reaches a widget, and nothing else.
+
+use restring_model::{Class, FailureKind, Node, Rect, Role, States, WidgetId};
+
+use super::{
+    Outcome, Session,
+    locate::{in_popup, popup_root},
+    not_yet, title,
+};
+use crate::{
+    geometry::{Area, Point},
+    mirror::Scope,
+    toolkit::Placing,
+    x11::SCREEN,
+};
+
+/// How far in a check box's mark or an expander's arrow lies. The rest of its area may be dead.
+const MARK: i32 = 10;
+/// Less than this of a widget is a sliver at an edge.
+const LEAST_SEEN: i32 = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub bounds: Rect,
+    /// The part that is in view.
+    pub seen: Rect,
+    pub point: Point,
+}
+
+/// A widget's place, and the ancestors that cut it off, innermost first.
+pub struct View {
+    pub bounds: Option<Rect>,
+    pub frames: Vec<(WidgetId, Rect)>,
+}
+
+impl View {
+    /// The part in view, if that is enough to click.
+    pub fn seen(&self) -> Option<Rect> {
+        let bounds = self.bounds?;
+        let seen = self.frames.iter().fold(bounds, |seen, (_, frame)| seen.within(*frame));
+        shows_enough(bounds, seen).then_some(seen)
+    }
+}
+
+pub fn shows_enough(bounds: Rect, seen: Rect) -> bool {
+    seen.width >= bounds.width.min(LEAST_SEEN) && seen.height >= bounds.height.min(LEAST_SEEN)
+}
+
+impl Session {
+    /// Scrolls to the widget and raises its window, where it must.
+    pub(super) async fn aim(&mut self, id: WidgetId) -> Outcome<Spot> {
+        self.clear_the_way(id).await?;
+        let mut view = self.view(id).await?;
+        if view.seen().is_none() {
+            view = self.scroll_to(id, view).await?;
+        }
+        let screen = self.screen.clone();
+        let node = self.require(&screen, id)?;
+        let out_of_reach = |why: &str| not_yet(FailureKind::OutOfReach, format!("{} {why}", title(node)));
+        let Some((mut bounds, mut seen)) = view.bounds.zip(view.seen()) else {
+            return out_of_reach("lies outside its window");
+        };
+        if in_popup(node) {
+            let popups = self.x().popups()?;
+            let holder = popups.iter().rev().map(|popup| seen.within(*popup)).find(|part| shows_enough(bounds, *part));
+            seen = holder.unwrap_or(seen);
+        } else if !shows_enough(bounds, seen.within(SCREEN)) {
+            let shift = self.drag_onto_screen(node.top(), seen).await?;
+            (bounds, seen) = (bounds.moved(shift), seen.moved(shift));
+        }
+        seen = seen.within(SCREEN);
+        if seen.is_empty() {
+            return out_of_reach("lies off the screen");
+        }
+        let mut cover = String::new();
+        for point in points(node, seen) {
+            match self.cover(node, point).await? {
+                Some(found) => cover = found,
+                None => return Ok(Spot { bounds, seen, point }),
+            }
+        }
+        out_of_reach(&format!("is covered by {cover}"))
+    }
+
+    pub(super) async fn view(&self, id: WidgetId) -> Outcome<View> {
+        let node = self.require(&self.screen, id)?;
+        let root = popup_root(node);
+        let clips = self.toolkit(id).clips;
+        let frames = node.ancestors().take_while(|&up| Some(up) != root).filter(|&up| clips(up));
+        let table = node.ancestors().find(|up| up.class() == Class::Table).filter(|_| node.role != Role::ColumnHeader);
+        let header = table.and_then(|table| table.children().find(|child| child.role == Role::ColumnHeader));
+        let nodes: Vec<Node<'_>> = [node].into_iter().chain(frames).chain(header).collect();
+        let mut bounds = self.bounds(&nodes).await?;
+        let header = header.and_then(|_| bounds.pop().flatten());
+        let frames = nodes.iter().zip(&bounds).skip(1).filter_map(|(&frame, &area)| {
+            let below = |header: Rect| Rect { y: header.y + header.height, ..SCREEN.moved(Point::default()) };
+            let area = area?;
+            let header =
+                header.filter(|header| Some(frame) == table && area.holds(Point { x: area.x, y: header.centre().y }));
+            Some((
+                frame.id,
+                header.map_or(area, |header| {
+                    area.within(Rect { x: area.x, width: area.width, height: area.height, ..below(header) })
+                }),
+            ))
+        });
+        Ok(View { frames: frames.collect(), bounds: bounds[0] })
+    }
+
+    /// Refuses a click that an open pop-up would swallow, and raises the widget's window.
+    pub(super) async fn clear_the_way(&mut self, id: WidgetId) -> Outcome {
+        let screen = self.screen.clone();
+        let node = self.require(&screen, id)?;
+        if in_popup(node) {
+            return Ok(());
+        }
+        self.dismiss_completions().await?;
+        if self.x().popups()?.is_empty() {
+            self.bring_forward(node.top()).await?;
+        }
+        Ok(())
+    }
+
+    /// A window may be larger than the screen. Returns how far it was moved.
+    async fn drag_onto_screen(&mut self, window: Node<'_>, wanted: Rect) -> Outcome<Point> {
+        let old = self.client_of(window).await?;
+        let (from, to) = (wanted.centre(), SCREEN.centre());
+        self.x().move_window(old.id, Point { x: old.area.x + to.x - from.x, y: old.area.y + to.y - from.y })?;
+        self.settle(Scope::Changed).await?;
+        let new = self.client_of(window).await?;
+        Ok(Point { x: new.area.x - old.area.x, y: new.area.y - old.area.y })
+    }
+
+    /// What would get a click at this point instead, if something would.
+    async fn cover(&self, node: Node<'_>, point: Point) -> Outcome<Option<String>> {
+        if in_popup(node) {
+            return Ok(None);
+        }
+        let clients = self.x().clients()?;
+        if clients.len() > 1 && self.x().popups()?.is_empty() {
+            let own = self.client_of(node.top()).await?.id;
+            let above =
+                clients.iter().rev().take_while(|client| client.id != own).find(|client| client.area.holds(point));
+            if let Some(other) = above {
+                return Ok(Some(format!("the window {:?}", other.title)));
+            }
+        }
+        if self.toolkit(node.id).placing == Placing::Roughly {
+            return Ok(None);
+        }
+        // What comes later in the tree is drawn on top. A container may let clicks through; a control does not.
+        let path = [node].into_iter().chain(node.ancestors()).filter(|step| !step.role.is_item());
+        let later =
+            path.filter_map(|step| Some(step.parent()?.children().filter(move |other| other.index() > step.index())));
+        let mut suspects: Vec<Node<'_>> = later.flatten().collect();
+        while !suspects.is_empty() {
+            let bounds = self.bounds(&suspects).await?;
+            let over = suspects.iter().zip(bounds).filter(|(_, area)| area.is_some_and(|area| area.holds(point)));
+            let over: Vec<Node<'_>> = over.map(|(&other, _)| other).collect();
+            if let Some(&control) = over.iter().find(|other| other.class().is_control() && other.role != Role::PageTab)
+            {
+                return Ok(Some(title(control)));
+            }
+            suspects = over.into_iter().flat_map(Node::children).collect();
+        }
+        Ok(None)
+    }
+}
+
+/// The points to try, best first.
+fn points(node: Node<'_>, seen: Rect) -> Vec<Point> {
+    let centre = seen.centre();
+    let (across, down) = (MARK.min(seen.width / 2), MARK.min(seen.height / 2));
+    let left = Point { x: seen.x + across, ..centre };
+    let right = Point { x: seen.x + seen.width - 1 - across, ..centre };
+    let corner = Point { x: left.x, y: seen.y + down };
+    match node.role {
+        Role::ToggleButton if node.is(States::EXPANDABLE) => vec![corner],
+        Role::CheckBox | Role::RadioButton => vec![left],
+        Role::ComboBox if node.descendants().any(|inner| inner.class() == Class::Field) => vec![right],
+        _ => vec![centre, left, right, corner],
+    }
+}

@@ -1,0 +1,104 @@
+//! Where widgets and windows are on the screen.
+
+use atspi::CoordType;
+use futures_util::future::join_all;
+use restring_model::{FailureKind, Node, Rect, Screen, States};
+
+use super::{Outcome, Session, not_yet, title};
+use crate::{
+    DriverError,
+    geometry::{Area, Point},
+    mirror::Scope,
+    toolkit::Placing,
+    x11::Client,
+};
+
+/// Toolkits put what has no place far off the screen.
+const NOWHERE: i32 = -1_000_000_000;
+
+impl Session {
+    /// The display's window of the same title. Among several, the active one for an active window, else the next.
+    pub(super) fn client_by_title<'a>(&self, window: Node<'_>, clients: &'a [Client]) -> Option<&'a Client> {
+        let name = window.name.trim();
+        let exact: Vec<&Client> = clients.iter().filter(|client| client.title.trim() == name).collect();
+        // Qt adds the application's name to a title, and names a message box after its text.
+        let is_claimed =
+            |client: &Client| window.screen().windows().any(|other| other.name.trim() == client.title.trim());
+        let unclaimed = || clients.iter().filter(|client| !is_claimed(client));
+        let similar: Vec<&Client> =
+            unclaimed().filter(|client| !name.is_empty() && client.title.starts_with(name)).collect();
+        let candidates = [exact, similar, unclaimed().collect()].into_iter().find(|found| !found.is_empty())?;
+        let is_topmost = window.is(States::ACTIVE) || (window.role.is_dialog() && candidates.len() == 1);
+        if is_topmost { candidates.last().copied() } else { candidates.first().copied() }
+    }
+
+    pub(super) async fn client_of(&self, window: Node<'_>) -> Outcome<Client> {
+        let clients = self.x().clients()?;
+        let found = match (&clients[..], self.toolkit(window.id).placing) {
+            ([only], _) => Some(only),
+            (_, Placing::OnScreen) => match self.extents(window).await {
+                Some(area) => clients.iter().rev().min_by_key(|client| {
+                    let (ours, theirs) = (area.centre(), client.area.centre());
+                    let apart =
+                        ours.x.abs_diff(theirs.x) + ours.y.abs_diff(theirs.y) + area.width.abs_diff(client.area.width);
+                    (client.title.trim() != window.name.trim() || window.name.is_empty(), apart)
+                }),
+                None => self.client_by_title(window, &clients),
+            },
+            _ => self.client_by_title(window, &clients),
+        };
+        let missing = || not_yet(FailureKind::OutOfReach, format!("{} is not on the display", title(window)));
+        found.map_or_else(missing, |client| Ok(client.clone()))
+    }
+
+    /// Raises a window and gives it the keyboard, unless it has them.
+    pub(super) async fn bring_forward(&mut self, window: Node<'_>) -> Outcome {
+        let client = self.client_of(window).await?;
+        if self.x().active_window()? != Some(client.id) {
+            self.x().activate(client.id)?;
+            self.settle(Scope::Changed).await?;
+        }
+        Ok(())
+    }
+
+    /// As the toolkit gives them.
+    pub(super) async fn extents(&self, node: Node<'_>) -> Option<Rect> {
+        let on_screen = self.toolkit(node.id).placing == Placing::OnScreen;
+        let extents = self.object(node.id).extents(if on_screen { CoordType::Screen } else { CoordType::Window }).await;
+        extents.filter(|area| area.x > NOWHERE && area.y > NOWHERE && !area.is_empty())
+    }
+
+    /// What takes the extents in this top-level window to the screen.
+    pub(super) async fn origin(&self, window: Node<'_>) -> Outcome<Point> {
+        if self.toolkit(window.id).placing == Placing::OnScreen {
+            return Ok(Point::default());
+        }
+        let outer = self.client_of(window).await?.area;
+        let inner = self.extents(window).await.unwrap_or(outer);
+        // A window that draws its own frame is larger than it says.
+        Ok(Point { x: outer.x + (outer.width - inner.width) / 2, y: outer.y + (outer.height - inner.height) / 2 })
+    }
+
+    /// The bounds of nodes in one top-level window.
+    pub(super) async fn bounds(&self, nodes: &[Node<'_>]) -> Outcome<Vec<Option<Rect>>> {
+        let Some(first) = nodes.first() else { return Ok(Vec::new()) };
+        let origin = self.origin(first.top()).await?;
+        let extents = join_all(nodes.iter().map(|&node| self.extents(node))).await;
+        Ok(extents.into_iter().map(|area| Some(area?.moved(origin))).collect())
+    }
+
+    /// The bounds of every node of a survey, in order. A hidden one has none.
+    pub(super) async fn all_bounds(&self, survey: &Screen) -> Result<Vec<Option<Rect>>, DriverError> {
+        let mut all = vec![None; survey.nodes().len()];
+        for window in survey.windows() {
+            let showing: Vec<Node<'_>> =
+                [window].into_iter().chain(window.descendants()).filter(|node| node.is(States::SHOWING)).collect();
+            match self.bounds(&showing).await {
+                Ok(bounds) => showing.iter().zip(bounds).for_each(|(node, bounds)| all[node.index()] = bounds),
+                Err(super::Stop::Driver(error)) => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,167 @@
+//! Clicks and drags.
+
+use std::time::{Duration, Instant};
+
+use restring_model::{Class, FailureKind, Locator, Node, Role, States, WidgetId};
+
+use super::{Outcome, Session, aim::Spot, locate::in_popup, not_yet, title};
+use crate::{
+    geometry::{Area, Point},
+    mirror::Scope,
+    toolkit::Placing,
+    x11::Button,
+};
+
+/// Two clicks this close in time and place count as a double click.
+const DOUBLE_TIME: Duration = Duration::from_millis(520);
+const DOUBLE_DISTANCE: i32 = 12;
+/// GTK 4 shows a button pressed for 250 ms before its action fires it.
+const ACTION_DELAY: Duration = Duration::from_millis(260);
+const DRAG_STAGES: i32 = 6;
+
+/// A click that is ready to be made.
+pub enum Press {
+    At(WidgetId, Spot, Button),
+    /// Through the widget's action, where the toolkit misreports places.
+    Action(WidgetId, Spot, usize),
+}
+
+impl Press {
+    pub fn spot(&self) -> Spot {
+        let (Press::At(_, spot, _) | Press::Action(_, spot, _)) = self;
+        *spot
+    }
+}
+
+impl Session {
+    pub(super) async fn click(&mut self, id: WidgetId, button: Button) -> Outcome {
+        let press = self.prepare_press(id, button).await?;
+        self.begin(&press)?;
+        self.press(press).await
+    }
+
+    /// Clicks, and makes sure that the widget then has, or lacks, a state.
+    pub(super) async fn click_until(&mut self, id: WidgetId, state: States, wanted: bool) -> Outcome {
+        self.click(id, Button::Left).await?;
+        self.confirm(id, |node| node.is(state) == wanted).await
+    }
+
+    pub(super) fn begin(&mut self, press: &Press) -> Outcome {
+        self.progress.bounds.get_or_insert(press.spot().bounds);
+        Ok(self.commit()?)
+    }
+
+    pub(super) async fn prepare_press(&mut self, id: WidgetId, button: Button) -> Outcome<Press> {
+        let screen = self.screen.clone();
+        let node = self.require(&screen, id)?;
+        let is_rough = self.toolkit(id).placing == Placing::Roughly;
+        if let Some((actor, action)) = actor(node).filter(|_| is_rough && button == Button::Left) {
+            let spot = if in_popup(node) {
+                let bounds = self.view(id).await?.bounds.unwrap_or_default();
+                Spot { bounds, seen: bounds, point: bounds.centre() }
+            } else {
+                self.aim(id).await?
+            };
+            return Ok(Press::Action(actor, spot, action));
+        }
+        Ok(Press::At(id, self.aim(id).await?, button))
+    }
+
+    pub(super) async fn press(&mut self, press: Press) -> Outcome {
+        (self.history.typed, self.history.asked_for_menu) =
+            (false, self.history.asked_for_menu && self.is_in_popup(&press));
+        match press {
+            Press::At(id, spot, button) => {
+                let point = self.apart_from_last_click(id, spot).await;
+                self.x().move_pointer(point)?;
+                self.x().click(button)?;
+                self.history.last_click = Some((Instant::now(), point));
+                self.history.asked_for_menu |= button == Button::Right;
+                self.mirror.doubt(id);
+            }
+            Press::Action(id, _, action) => {
+                if self.object(id).do_action(action).await == Some(false) {
+                    let node = self.require(&self.screen, id)?;
+                    return not_yet(FailureKind::Ignored, format!("{} did not take the click", title(node)));
+                }
+                self.await_timers(ACTION_DELAY).await?;
+                self.mirror.doubt(id);
+            }
+        }
+        Ok(self.settle(Scope::Changed).await?)
+    }
+
+    fn is_in_popup(&self, (Press::At(id, ..) | Press::Action(id, ..)): &Press) -> bool {
+        self.screen.get(*id).is_some_and(in_popup)
+    }
+
+    /// A point at which, or a time after which, this click does not pair up with the last one.
+    async fn apart_from_last_click(&self, id: WidgetId, Spot { seen, point, .. }: Spot) -> Point {
+        let Some((time, last)) = self.history.last_click.filter(|(time, _)| time.elapsed() < DOUBLE_TIME) else {
+            return point;
+        };
+        let is_apart = |point: &Point| (point.x - last.x).abs().max((point.y - last.y).abs()) >= DOUBLE_DISTANCE;
+        let takes_any = self.screen.get(id).is_some_and(|node| {
+            matches!(node.class(), Class::Button | Class::CheckBox | Class::RadioButton | Class::Menu)
+        });
+        if takes_any || is_apart(&point) {
+            return point;
+        }
+        let beside = [DOUBLE_DISTANCE, -DOUBLE_DISTANCE].map(|by| Point { x: last.x + by, ..point });
+        if let Some(point) = beside.into_iter().find(|&point| seen.holds(point)) {
+            return point;
+        }
+        tokio::time::sleep_until((time + DOUBLE_TIME).into()).await;
+        point
+    }
+
+    pub(super) async fn double_click(&mut self, id: WidgetId) -> Outcome {
+        // A table is double-clicked on its selected row.
+        let node = self.require(&self.screen, id)?;
+        let row = node.descendants().find(|item| node.class() == Class::Table && item.is(States::SELECTED));
+        let id = row.map_or(id, |row| row.id);
+        let mut spot = self.aim(id).await?;
+        self.begin(&Press::At(id, spot, Button::Left))?;
+        spot.point = self.apart_from_last_click(id, spot).await;
+        self.x().move_pointer(spot.point)?;
+        (0..2).try_for_each(|_| self.x().click(Button::Left))?;
+        self.history.last_click = Some((Instant::now(), spot.point));
+        Ok(self.settle(Scope::Changed).await?)
+    }
+
+    pub(super) async fn drag(&mut self, id: WidgetId, destination: &Locator) -> Outcome {
+        let screen = self.screen.clone();
+        let Some(goal) = destination.find(&screen) else {
+            return not_yet(FailureKind::NoSuchItem, format!("there is no one {destination} to drag to"));
+        };
+        self.require_usable(self.progress.reached.len() - 1, goal)?;
+        self.aim(goal.id).await?;
+        let spot = self.aim(id).await?;
+        let Some(to) = self.view(goal.id).await?.seen().map(Area::centre) else {
+            return not_yet(FailureKind::OutOfReach, format!("{} is not in view at the same time", title(goal)));
+        };
+        self.begin(&Press::At(id, spot, Button::Left))?;
+        let from = self.apart_from_last_click(id, spot).await;
+        self.x().move_pointer(from)?;
+        self.x().press(Button::Left)?;
+        // Source and target talk at each move, and the last is repeated for the answer to it.
+        for stage in (1..=DRAG_STAGES).chain([DRAG_STAGES]) {
+            self.await_frame().await?;
+            let between = |from: i32, to: i32| from + (to - from) * stage / DRAG_STAGES;
+            self.x().move_pointer(Point { x: between(from.x, to.x), y: between(from.y, to.y) })?;
+        }
+        self.await_frame().await?;
+        self.x().release(Button::Left)?;
+        Ok(self.settle(Scope::Changed).await?)
+    }
+}
+
+/// The widget, or the part of it, that has an action which does what a click does; and that action's number.
+fn actor(node: Node<'_>) -> Option<(WidgetId, usize)> {
+    if !node.class().is_control() || matches!(node.class(), Class::Field | Class::Table) {
+        return None;
+    }
+    let parts = [node].into_iter().chain(node.descendants()).filter(|part| part.role != Role::Label);
+    let is_click = |name: &String| ["click", "toggle", "activate", "press"].contains(&name.as_str());
+    parts.into_iter().find_map(|part| Some((part.id, part.actions.iter().position(is_click)?)))
+}

@@ -1,0 +1,139 @@
+//! Waiting for the application to finish reacting, and reading what it then shows.
+
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use restring_model::WidgetId;
+
+use super::Session;
+use crate::{
+    DriverError,
+    bus::{Peer, ROOT_PATH},
+    idle::{Limits, Rest, Watched},
+    mirror::Scope,
+};
+
+/// The next frame is at most 17 ms away.
+const FRAME: Limits =
+    Limits { horizon: Duration::from_millis(20), timers: Duration::from_millis(250), work: Duration::from_secs(3) };
+/// For an application that was not at rest last time either.
+const RESTLESS: Limits = Limits { timers: Duration::from_millis(40), work: Duration::from_millis(200), ..FRAME };
+/// From leaving the bus to the end of its process.
+const DYING: Duration = Duration::from_secs(2);
+pub const HANG: Duration = Duration::from_secs(10);
+
+pub struct Pace {
+    /// How long a call may go unanswered.
+    pub deadline: Duration,
+    pub helpers: Vec<u32>,
+    pub rest: Rest,
+    pub refreshed: Instant,
+}
+
+impl Default for Pace {
+    fn default() -> Pace {
+        Pace { deadline: HANG, helpers: Vec::new(), rest: Rest::Idle, refreshed: Instant::now() }
+    }
+}
+
+impl Session {
+    pub(super) fn watched(&self) -> Watched {
+        let event_loops: Vec<u32> = self.mirror.peers.iter().filter_map(|peer| peer.pid).collect();
+        let families = self.pace.helpers.iter().copied().chain([self.lease.running.pid]).collect();
+        Watched { families, servers: self.lease.desktop.relays.clone(), event_loops }
+    }
+
+    pub(super) fn is_idle_for_now(&self) -> bool {
+        self.watched().is_idle()
+    }
+
+    /// Returns once all input has been dealt with, and drawn.
+    pub(super) async fn await_frame(&mut self) -> Result<(), DriverError> {
+        self.await_rest(if self.pace.rest == Rest::Idle { FRAME } else { RESTLESS }).await
+    }
+
+    /// Also waits for timers that are due within `horizon`, for that long at most.
+    pub(super) async fn await_timers(&mut self, horizon: Duration) -> Result<(), DriverError> {
+        self.await_rest(Limits { horizon, timers: horizon, work: FRAME.work + horizon }).await?;
+        self.await_frame().await
+    }
+
+    async fn await_rest(&mut self, limits: Limits) -> Result<(), DriverError> {
+        self.x().sync()?;
+        let watched = self.watched();
+        self.pace.rest = tokio::task::spawn_blocking(move || watched.wait(limits)).await.unwrap_or(Rest::Busy);
+        Ok(())
+    }
+
+    pub(super) async fn settle(&mut self, scope: Scope) -> Result<(), DriverError> {
+        let started = Instant::now();
+        self.await_frame().await?;
+        let rested = started.elapsed();
+        let answers = join_all(self.mirror.peers.iter().map(|peer| peer.ping())).await;
+        if answers.is_empty() || answers.contains(&false) {
+            self.meet_peers().await?;
+        }
+        self.refresh(scope).await?;
+        tracing::trace!(?scope, ?rested, rest = ?self.pace.rest, took = ?started.elapsed(), "settled");
+        Ok(())
+    }
+
+    pub(super) async fn refresh(&mut self, mut scope: Scope) -> Result<(), DriverError> {
+        let signals = self.lease.desktop.registry.take_signals();
+        let is_stranger = |name| !self.mirror.peers.iter().any(|peer| peer.root.name == name);
+        let from_root = signals.iter().filter(|signal| &*signal.source.path == ROOT_PATH);
+        if from_root.clone().next().is_some() {
+            scope = scope.max(Scope::Changed);
+        }
+        if scope >= Scope::Showing || from_root.into_iter().any(|signal| is_stranger(signal.source.name.clone())) {
+            self.meet_peers().await?;
+        }
+        self.mirror.refresh(scope, signals).await;
+        self.screen = self.mirror.screen(false, &[]);
+        let modal = self.modal_windows()?;
+        if !modal.is_empty() {
+            self.screen = self.mirror.screen(false, &modal);
+        }
+        self.masked_screen = self.secrets.mask_screen(&self.screen);
+        self.pace.refreshed = Instant::now();
+        if self.screen.is_empty() && !self.mirror.peers.is_empty() {
+            self.meet_peers().await?;
+        }
+        Ok(())
+    }
+
+    /// Follows the registry's list of applications.
+    async fn meet_peers(&mut self) -> Result<(), DriverError> {
+        let (registry, runtime) = (&self.lease.desktop.registry, &self.lease.sandbox.runtime);
+        let mut peers = Vec::new();
+        for root in registry.applications().await? {
+            match self.mirror.peers.iter().find(|peer| peer.root == root) {
+                // The registry hears late of an application that has left.
+                _ if registry.process_of(&root.name).await.is_none() => {}
+                Some(known) => peers.push(known.clone()),
+                None => peers.push(Peer::meet(registry, root, runtime, self.pace.deadline).await),
+            }
+        }
+        if peers.is_empty() && !self.mirror.peers.is_empty() && self.pace.helpers.is_empty() {
+            self.lease.running.await_end(DYING).await;
+        }
+        self.mirror.peers = peers;
+        Ok(())
+    }
+
+    /// The modal windows whose toolkit tells only the window manager.
+    pub(super) fn modal_windows(&self) -> Result<Vec<WidgetId>, DriverError> {
+        let mut unsure = self.screen.windows().filter(|window| self.toolkit(window.id).hides_modality).peekable();
+        if unsure.peek().is_none() {
+            return Ok(Vec::new());
+        }
+        let clients = self.x().clients()?;
+        let is_modal = |window: &_| self.client_by_title(*window, &clients).is_some_and(|client| client.modal);
+        Ok(unsure.filter(is_modal).map(|window| window.id).collect())
+    }
+
+    pub(super) fn set_deadline(&mut self, deadline: Duration) {
+        self.pace.deadline = deadline;
+        self.mirror.peers.iter().for_each(|peer| peer.forgive(deadline));
+    }
+}

@@ -1,0 +1,101 @@
+//! How each toolkit departs from the others.
+
+mod chromium;
+mod gtk3;
+mod gtk4;
+mod qt;
+mod swing;
+
+use std::{ffi::OsString, path::Path};
+
+use atspi::{State, StateSet};
+use restring_model::{Node, Role, States};
+
+pub struct Toolkit {
+    pub survives_get_all: bool,
+    /// It offers a socket of its own, which is faster than the bus.
+    pub reads_directly: bool,
+    /// Whether a widget can change with no signal from it, and so is read after every step.
+    pub changes_silently: fn(Role) -> bool,
+    /// Evens out a widget's states, given the reported ones.
+    pub states: fn(Role, StateSet, &mut States),
+    pub placing: Placing,
+    /// Whether a widget cuts off what lies below it in the tree.
+    pub clips: fn(Node<'_>) -> bool,
+    /// Only the window manager is told which dialogs are modal.
+    pub hides_modality: bool,
+    /// Its context menus are in no tree, and are known by their signals alone.
+    pub hides_popups: bool,
+    pub grabs_focus: bool,
+    /// The keys that expand and collapse a tree's row.
+    pub tree_keys: [&'static str; 2],
+}
+
+/// What a widget's extents are worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placing {
+    OnScreen,
+    InWindow,
+    /// In the window, but short by the padding of every ancestor.
+    Roughly,
+}
+
+/// The careful choices, which each toolkit's file departs from.
+pub const UNKNOWN: Toolkit = Toolkit {
+    survives_get_all: false,
+    reads_directly: false,
+    changes_silently: |_| true,
+    states: |_, _, _| {},
+    placing: Placing::OnScreen,
+    clips: |node| {
+        node.depth() == 0 || node.role == Role::ScrollPane || node.role.class() == restring_model::Class::Table
+    },
+    hides_modality: false,
+    hides_popups: false,
+    grabs_focus: true,
+    tree_keys: ["Right", "Left"],
+};
+
+impl Toolkit {
+    pub fn named(name: &str, version: &str) -> &'static Toolkit {
+        let mut numbers = version.split('.').map(|number| number.parse::<u32>().unwrap_or(0));
+        match (name.to_lowercase().as_str(), numbers.next(), numbers.next()) {
+            ("gtk", Some(4), Some(..10)) => &gtk4::EARLY,
+            ("gtk", Some(4..), _) => &gtk4::LATER,
+            ("gtk" | "gail", ..) => &gtk3::GTK3,
+            ("qt", ..) => &qt::QT,
+            ("chromium", ..) => &chromium::CHROMIUM,
+            (name, ..) if name.starts_with("j2se") => &swing::SWING,
+            _ => &UNKNOWN,
+        }
+    }
+
+    pub fn even_states(&self, role: Role, reported: StateSet) -> States {
+        let meanings = [
+            (State::Showing, States::SHOWING),
+            (State::Sensitive, States::ENABLED),
+            (State::Enabled, States::ENABLED),
+            (State::Checked, States::CHECKED),
+            (State::Pressed, States::CHECKED),
+            (State::Selected, States::SELECTED),
+            (State::Focused, States::FOCUSED),
+            (State::Active, States::ACTIVE),
+            (State::Modal, States::MODAL),
+            (State::Editable, States::EDITABLE),
+            (State::Expandable, States::EXPANDABLE),
+            (State::Expanded, States::EXPANDED),
+            (State::HasPopup, States::HAS_POPUP),
+            (State::MultiLine, States::MULTI_LINE),
+        ];
+        let mut states =
+            meanings.into_iter().filter(|(state, _)| reported.contains(*state)).map(|(_, ours)| ours).collect();
+        (self.states)(role, reported, &mut states);
+        if reported.contains(State::Defunct) { States::empty() } else { states }
+    }
+}
+
+/// What turns accessibility on in every toolkit, and keeps each one's settings in `HOME`.
+pub fn variables(home: &Path) -> impl Iterator<Item = (&'static str, OsString)> {
+    let fixed = [gtk3::VARIABLES, gtk4::VARIABLES, qt::VARIABLES, chromium::VARIABLES].concat();
+    fixed.into_iter().map(|(name, value)| (name, value.into())).chain([swing::variable(home)])
+}

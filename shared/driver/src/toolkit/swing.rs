@@ -1,0 +1,20 @@
+//! Java Swing, through java-atk-wrapper.
+
+use std::{ffi::OsString, path::Path};
+
+use super::{Toolkit, UNKNOWN};
+
+const WRAPPER: &str = "/usr/share/java/java-atk-wrapper.jar";
+
+pub const SWING: Toolkit = Toolkit { survives_get_all: true, ..UNKNOWN };
+
+pub fn variable(home: &Path) -> (&'static str, OsString) {
+    // Java takes its home from the password file, not from `HOME`.
+    let mut options = format!("-Duser.home={}", home.display());
+    // A virtual machine that is told to load a wrapper that is not there does not start.
+    if Path::new(WRAPPER).exists() {
+        options += " -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper";
+        options += &format!(" -Xbootclasspath/a:{WRAPPER}");
+    }
+    ("JAVA_TOOL_OPTIONS", options.into())
+}
