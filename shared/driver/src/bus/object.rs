@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use atspi::{CoordType, RelationType, StateSet};
+use futures_util::future::join_all;
 use restring_model::Rect;
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::join;
@@ -19,6 +20,8 @@ const SELECTION: &str = "org.a11y.atspi.Selection";
 const TABLE: &str = "org.a11y.atspi.Table";
 const TEXT: &str = "org.a11y.atspi.Text";
 const VALUE: &str = "org.a11y.atspi.Value";
+
+const MOST_ACTIONS: u32 = 3;
 
 type Reference = (String, OwnedObjectPath);
 
@@ -139,9 +142,15 @@ impl Object {
         self.other(labels.flat_map(|(_, targets)| targets).next()?)
     }
 
-    /// Each action's name, description and key binding.
-    pub async fn actions(&self) -> Option<Vec<(String, String, String)>> {
-        self.call(ACTION, "GetActions", ()).await
+    /// The first few actions' names. `GetActions` would be one call, and aborts older GTK 3 applications.
+    pub async fn actions(&self) -> Vec<String> {
+        let count = self.count(ACTION, "NActions").await.unwrap_or(0).min(MOST_ACTIONS);
+        let names = join_all((0..count).map(|index| self.call::<String>(ACTION, "GetName", index.cast_signed()))).await;
+        names.into_iter().map(|name| name.unwrap_or_default().to_lowercase()).collect()
+    }
+
+    pub async fn key_binding(&self) -> Option<String> {
+        self.call(ACTION, "GetKeyBinding", 0).await
     }
 
     pub async fn do_action(&self, index: usize) -> Option<bool> {

@@ -104,11 +104,10 @@ async fn read_nature(object: &Object) -> Option<Nature> {
     (nature.has_text, nature.has_number) = (has("Text"), has("Value"));
     (nature.has_cells, nature.has_selection) = (has("Table"), has("Selection"));
     if has("Action") && role.class().is_control() && role.class() != Class::Field {
-        let actions = object.actions().await.unwrap_or_default();
-        if role.class() == Class::Menu {
-            nature.accelerator = actions.first().map(|(_, _, binding)| accelerator(binding)).unwrap_or_default();
+        nature.actions = object.actions().await;
+        if role.class() == Class::Menu && !nature.actions.is_empty() {
+            nature.accelerator = accelerator(&object.key_binding().await.unwrap_or_default());
         }
-        nature.actions = actions.into_iter().map(|(name, ..)| name.to_lowercase()).collect();
     }
     Some(nature)
 }
