@@ -14,7 +14,10 @@ function replyTo(question) {
   if (!chosen?.value || (detail && !detail.value.trim())) return [];
   const reply = { question: question.dataset.question, answer: chosen.value };
   if (chosen.dataset.needs === "reason") reply.reason = detail.value.trim();
-  if (chosen.dataset.needs === "steps") reply.steps = detail.value.split("\n").map((line) => line.trim()).filter(Boolean);
+  if (chosen.dataset.needs === "steps") {
+    reply.steps = detail.value.split("\n").map((line) => line.trim()).filter(Boolean);
+    reply.also_replaces = Number(question.querySelector(".also input").value);
+  }
   return [reply];
 }
 
@@ -25,7 +28,7 @@ function showProgress() {
 }
 
 function saveAnswers() {
-  const unfinished = document.querySelector("[data-gives]:invalid");
+  const unfinished = document.querySelector("[data-gives]:invalid, textarea:not([hidden]) + .also :invalid");
   if (unfinished) {
     unfinished.closest("details").open = true;
     unfinished.reportValidity();

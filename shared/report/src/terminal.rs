@@ -72,7 +72,8 @@ fn stage_line(stage: Stage, total: Option<usize>) -> String {
 /// `style` says which stream the line is for, which decides whether it has colour.
 pub(crate) fn script_line(script: &ScriptResult, style: Style) -> String {
     let line = format!("  {:<12}  {}  {}", coloured(script.status, style), one_line(&place(script)), remark(script));
-    line.trim_end().into()
+    let detail = script.cause.lines().skip(1).map(|line| format!("\n{:16}{}", "", printable(line)));
+    line.trim_end().to_owned() + &detail.collect::<String>()
 }
 
 fn coloured(status: Status, style: Style) -> StyledObject<Status> {

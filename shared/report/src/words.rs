@@ -49,10 +49,15 @@ pub fn notes(script: &ScriptResult) -> Vec<String> {
     script.flaky.then(|| "flaky".to_owned()).into_iter().chain(pending).collect()
 }
 
+/// The first line of its cause; an error goes on to quote the script or the application.
+pub fn headline(script: &ScriptResult) -> String {
+    printable(script.cause.lines().next().unwrap_or_default())
+}
+
 /// The cause and the notes, on one line.
 pub fn remark(script: &ScriptResult) -> String {
     let notes = notes(script).into_iter().map(|note| format!(" ({note})")).collect::<String>();
-    one_line(format!("{}{notes}", script.cause).trim())
+    format!("{}{notes}", headline(script)).trim().into()
 }
 
 pub fn kind(kind: DecisionKind) -> &'static str {

@@ -35,7 +35,10 @@ fn the_page_works_by_itself_in_a_browser() {
     let steps = vec!["One".into(), "Two".into()];
     assert_eq!(
         saved,
-        [Reply { steps, ..reply("common", "steps") }, Reply { reason: "B-7".into(), ..reply("a-rare", "bug") }]
+        [
+            Reply { steps, also_replaces: 1, ..reply("common", "steps") },
+            Reply { reason: "B-7".into(), ..reply("a-rare", "bug") }
+        ]
     );
 
     assert_eq!(browser.events("Runtime.exceptionThrown"), [&serde_json::Value::Null; 0]);
@@ -78,6 +81,7 @@ fn answer_questions(browser: &mut Browser) {
     assert!(browser.texts("#save").is_empty());
     browser.click("[data-question=common] [value=steps]");
     browser.fill("[data-question=common] textarea", "One\n\n Two\n");
+    browser.fill("[data-question=common] .also input", "1");
     browser.click("[data-question=a-rare] [value=bug]");
     assert_eq!(browser.texts("#save output"), ["1 of 2 answered"]);
     // Saving without the reason asks for it.
