@@ -7,7 +7,7 @@ use restring_languages::{Halt, Host, Request, Script};
 use restring_model::{Action, FailureKind, Property, Record, Screen, Step, Trace, Value};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::ReplayError;
+use crate::{ReplayError, Replayer, late};
 
 enum Order {
     Perform(Box<Request>),
@@ -35,7 +35,7 @@ impl Host for Messenger {
     }
 }
 
-pub async fn run(script: &Script, session: &mut Session, timeout: Duration) -> Result<Trace, ReplayError> {
+pub async fn run(replayer: &Replayer, script: &Script, session: &mut Session) -> Result<Trace, ReplayError> {
     let mut trace = Trace { start: session.screen().clone(), ..Trace::default() };
     let (sender, mut orders) = mpsc::channel(1);
     let script = script.clone();
@@ -47,7 +47,11 @@ pub async fn run(script: &Script, session: &mut Session, timeout: Duration) -> R
                 None
             }
             Order::Perform(request) => {
-                let record = perform(session, *request, timeout).await?;
+                let mut record = perform(session, *request, replayer.timeout).await?;
+                let linger = replayer.options.linger;
+                if !linger.is_zero() && record.failure.is_none() && !record.step.action.only_reads() {
+                    late::fold_in(session, &mut record, linger).await?;
+                }
                 let read = record.read.clone();
                 trace.records.push(record);
                 read
@@ -67,7 +71,8 @@ async fn perform(session: &mut Session, request: Request, timeout: Duration) -> 
     let mut step = placed.step;
     let mut record = loop {
         let other = alternative.as_ref().filter(|&other| *other != step);
-        let suits = |screen: &Screen| other.filter(|other| !is_there(&step, screen) && is_there(other, screen)).cloned();
+        let suits =
+            |screen: &Screen| other.filter(|other| !is_there(&step, screen) && is_there(other, screen)).cloned();
         if let Some(other) = suits(session.screen()) {
             step = other;
             continue;

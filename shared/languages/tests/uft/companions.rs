@@ -2,7 +2,7 @@ use restring_languages::Script;
 
 use crate::{load_files, proposal, steps};
 
-const REPOSITORY: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+pub const REPOSITORY: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <qtpRep:ObjectRepository xmlns:qtpRep="http://www.mercury.com/qtp/ObjectRepository">
 <qtpRep:Objects>
  <qtpRep:Object Class="JavaWindow" Name="Main">

@@ -131,3 +131,13 @@ fn exempt_lines_and_scripts_are_never_edited() {
     assert!(edit(&format!("{click}\n' restring: no-repair-script"), &[new]).is_err());
     assert!(edit(&format!("{click} ' restring: no-repair\n{click}"), &["=", new]).is_ok());
 }
+
+#[test]
+fn a_step_is_added_and_dropped_at_the_call_of_a_sub() {
+    let sub = "Sub Press(name)\n  W.Button(name).Click\nEnd Sub\n";
+    check(
+        &format!("{sub}Press \"A\"\nPress \"B\"\nPress \"C\"\n"),
+        &["=", r#"+W.Button("Yes").Click"#, "=", "-"],
+        &format!("{sub}Press \"A\"\nW.Button(\"Yes\").Click\nPress \"B\"\n"),
+    );
+}

@@ -2,6 +2,7 @@
 
 mod companions;
 mod editing;
+mod properties;
 mod running;
 
 use std::{fs, path::Path};
