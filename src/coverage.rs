@@ -60,6 +60,7 @@ fn environment(folder: &Path) -> [(&'static str, String); 4] {
 
 async fn replay_counting(replayer: &Replayer, scripts: &[Script], folder: &Path) -> Result<()> {
     let mut replayer = Replayer { camera: None, ..replayer.clone() };
+    replayer.app.gentle_exit = true;
     replayer.app.containment.share.push(folder.into());
     replayer.app.containment.pass_env.extend(environment(folder).map(|(name, value)| format!("{name}={value}")));
     let mut replays = stream::iter(scripts).map(|script| replayer.run(script)).buffer_unordered(QUEUED_REPLAYS);
