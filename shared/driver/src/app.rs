@@ -1,6 +1,6 @@
 //! What to start, and what it may reach.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 #[derive(Clone, Debug, Default)]
 pub struct App {
@@ -9,10 +9,17 @@ pub struct App {
     pub home: Option<PathBuf>,
     pub containment: Containment,
     pub hooks: Hooks,
+    /// How long to leave the application alone before each action, for one that goes by the clock.
+    pub pause: Duration,
     /// At the end, ask the application to quit before killing it, so that it writes its coverage data.
     pub gentle_exit: bool,
     /// Show the desktop in a window on the user's own display.
     pub visible: bool,
+}
+
+impl App {
+    /// The `pause` of a quick user.
+    pub const USER_PACE: Duration = Duration::from_millis(600);
 }
 
 #[derive(Clone, Debug, Default)]

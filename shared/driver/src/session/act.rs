@@ -2,7 +2,7 @@
 
 use restring_model::{Action, Class, FailureKind, Locator, Node, Role, States, WidgetId};
 
-use super::{Outcome, Session, failed, items::Item, locate::in_popup, not_yet, title};
+use super::{Outcome, Session, failed, items::Item, not_yet, title};
 use crate::{
     mirror::Scope,
     x11::{Button, parse_chords},
@@ -17,7 +17,7 @@ impl Session {
         let node = self.require(&screen, id)?;
         match (action, node.class()) {
             (Action::Click | Action::Select, Class::Tab) => self.click_until(id, States::SELECTED, true).await,
-            (Action::Select, Class::RadioButton) if !in_popup(node) => {
+            (Action::Select, Class::RadioButton) if shows_its_choice(node) => {
                 self.click_until(id, States::CHECKED, true).await
             }
             (Action::Click | Action::Select, _) => self.click(id, Button::Left).await,
@@ -101,4 +101,10 @@ impl Session {
             }
         }
     }
+}
+
+/// Whether a radio button's group tells which of them is chosen. Those of a GTK 3 popover do not.
+fn shows_its_choice(button: Node<'_>) -> bool {
+    let mut group = button.parent().into_iter().flat_map(Node::children);
+    group.any(|other| other.role == Role::RadioButton && other.is(States::CHECKED))
 }

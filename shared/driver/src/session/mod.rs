@@ -51,6 +51,7 @@ pub struct Ending {
 pub struct Session {
     lease: Lease,
     gentle_exit: bool,
+    pause: Duration,
     mirror: Mirror,
     /// The mirror at its last refresh, and the same with passwords masked.
     screen: Screen,

@@ -28,6 +28,9 @@ pub struct Progress {
 impl Session {
     /// A failed step, a crash and a hang all give a record with a failure.
     pub async fn perform(&mut self, step: &Step, patience: Patience) -> Result<Record, DriverError> {
+        if !self.pause.is_zero() && !step.action.only_reads() {
+            tokio::time::sleep(self.pause).await;
+        }
         self.lease.reclaim_slot().await;
         let started = Instant::now();
         self.set_deadline(patience.hang());

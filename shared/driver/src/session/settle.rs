@@ -13,6 +13,9 @@ use crate::{
     mirror::Scope,
 };
 
+/// Applications poll their worker threads, and put off updates, with timers up to this long.
+const REACTION: Limits = Limits { horizon: Duration::from_millis(105), timers: Duration::from_millis(400), ..FRAME };
+const WORK: Limits = Limits { timers: Duration::ZERO, ..REACTION };
 /// The next frame is at most 17 ms away.
 const FRAME: Limits =
     Limits { horizon: Duration::from_millis(20), timers: Duration::from_millis(250), work: Duration::from_secs(3) };
@@ -67,15 +70,28 @@ impl Session {
 
     pub(super) async fn settle(&mut self, scope: Scope) -> Result<(), DriverError> {
         let started = Instant::now();
-        self.await_frame().await?;
-        let rested = started.elapsed();
-        let answers = join_all(self.mirror.peers.iter().map(|peer| peer.ping())).await;
-        if answers.is_empty() || answers.contains(&false) {
-            self.meet_peers().await?;
-        }
+        let is_restless = self.pace.rest != Rest::Idle;
+        // Reading goes on while the application's timers run down, and what they change is read after.
+        self.await_rest(if is_restless { RESTLESS } else { WORK }).await?;
+        let (worked, has_timers) = (started.elapsed(), self.pace.rest == Rest::Animating);
+        self.hear_out().await?;
         self.refresh(scope).await?;
-        tracing::trace!(?scope, ?rested, rest = ?self.pace.rest, took = ?started.elapsed(), "settled");
+        let read = started.elapsed();
+        if has_timers && !is_restless {
+            self.await_rest(REACTION).await?;
+            self.hear_out().await?;
+            if self.lease.desktop.registry.has_signals() {
+                self.refresh(scope.min(Scope::Changed)).await?;
+            }
+        }
+        tracing::trace!(?scope, ?worked, ?read, rest = ?self.pace.rest, took = ?started.elapsed(), "settled");
         Ok(())
+    }
+
+    /// Returns once every signal that the applications have sent has arrived.
+    async fn hear_out(&mut self) -> Result<(), DriverError> {
+        let answers = join_all(self.mirror.peers.iter().map(|peer| peer.ping())).await;
+        if answers.is_empty() || answers.contains(&false) { self.meet_peers().await } else { Ok(()) }
     }
 
     pub(super) async fn refresh(&mut self, mut scope: Scope) -> Result<(), DriverError> {

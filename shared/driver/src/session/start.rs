@@ -26,6 +26,7 @@ impl Session {
             files: Files::new(&lease.sandbox.home, &lease.sandbox.inner_home),
             lease,
             gentle_exit: app.gentle_exit,
+            pause: app.pause,
             mirror: Default::default(),
             screen: Screen::default(),
             masked_screen: Screen::default(),
