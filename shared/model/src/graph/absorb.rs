@@ -12,7 +12,7 @@ const MAX_GIVEN: usize = 16;
 const MAX_ALIASES: usize = 8;
 
 /// One start of the application, while the model learns from it step by step.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Walk {
     view: View,
     /// The route to what the next step shows is this one, and that step.
@@ -37,6 +37,11 @@ impl Walk {
         if !(self.walked && self.route.as_ref().is_some_and(is_so)) {
             (self.route, self.walked) = (Some(route.clone()), false);
         }
+    }
+
+    /// Notes a step that the model is not told of, such as one that only tidies up.
+    pub fn interrupt(&mut self) {
+        (self.last, self.walked) = (None, false);
     }
 
     /// The route that led here, and whether it holds every step that was taken.
@@ -89,8 +94,7 @@ impl Model {
     pub fn begin(&mut self, start: &Screen) -> Walk {
         let (view, route) = (View::of(start), Some(Route::default()));
         self.sight(&view, Arrival { route: route.as_ref(), walked: true, previous: None });
-        let (made, menu_items) = Default::default();
-        let mut walk = Walk { view: View::default(), route, walked: true, last: None, made, menu_items };
+        let mut walk = Walk { route, walked: true, ..Walk::default() };
         walk.move_to(view);
         walk
     }
@@ -151,10 +155,7 @@ impl Model {
     /// The event of the record's gesture, which is added if it is not the widget's main one.
     fn event_for(&mut self, control: &Control, record: &Record, walk: &Walk) -> Option<EventId> {
         let main = self.event(control.id)?;
-        let gesture = match Gesture::of(&record.step.action, main.class) {
-            Gesture::Main if main.kind == EventKind::Display => Gesture::Touch,
-            gesture => gesture,
-        };
+        let gesture = Gesture::of(&record.step.action, main.class);
         let id = control.id.with(&gesture);
         if self.event(id).is_none() {
             let step = Step { target: main.step.target.clone(), action: record.step.action.clone() };
@@ -163,6 +164,7 @@ impl Model {
                 logical_name: format!("{} ({gesture})", main.logical_name),
                 kind: EventKind::System,
                 gesture,
+                gesture_on: Some(main.id),
                 sight: Sight::Usable,
                 tab: main.tab,
                 initial: main.initial,

@@ -104,7 +104,7 @@ fn was_looked_for(event: &Event, own: &Model, other: &Model, matches: &HashMap<E
         let Some(above) = place.or(last_hop).or_else(popup_opener).and_then(|id| own.event(id)) else {
             return event.initial && other.initial_events().next().is_some();
         };
-        let main = own.widget_of_event(above);
+        let main = above.widget();
         let Some(there) = matches.get(&main).and_then(|id| other.event(id.with(&above.gesture))) else {
             if matches.contains_key(&main) {
                 return false;
@@ -127,13 +127,4 @@ fn was_looked_for(event: &Event, own: &Model, other: &Model, matches: &HashMap<E
         };
     }
     false
-}
-
-impl Model {
-    /// The main event of the widget that an event is a gesture on.
-    pub fn widget_of_event(&self, event: &Event) -> EventId {
-        let mut beside =
-            (event.gesture != Gesture::Main).then(|| self.events_in(event.window_id)).into_iter().flatten();
-        beside.find(|other| other.id.with(&event.gesture) == event.id).map_or(event.id, |main| main.id)
-    }
 }

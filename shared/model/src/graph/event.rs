@@ -34,7 +34,7 @@ pub enum Gesture {
     DoubleClick,
     Drag,
     Key(String),
-    /// A click or typing on a window itself, whose main event closes it.
+    /// A click or typing on a label, or on a window itself, whose main event closes it.
     Touch,
 }
 
@@ -45,7 +45,7 @@ impl Gesture {
             Action::DoubleClick => Gesture::DoubleClick,
             Action::DragTo(_) => Gesture::Drag,
             Action::Key(chords) => Gesture::Key(chords.clone()),
-            Action::Click | Action::Type(_) if class.is_window() => Gesture::Touch,
+            Action::Click | Action::Type(_) if class.is_window() || class == Class::Label => Gesture::Touch,
             _ => Gesture::Main,
         }
     }
@@ -86,6 +86,8 @@ pub enum Skip {
     /// One of a long list of its like, of which others were fired.
     Sampled,
     NeverEnabled,
+    /// A table that never had a row.
+    Empty,
     /// It was not there again when the steps that showed it were repeated.
     Unreachable,
     /// Its step failed, with this message.
@@ -99,6 +101,7 @@ impl fmt::Display for Skip {
             Skip::Ignored => "on the ignore list",
             Skip::Sampled => "one of a long list, which was sampled",
             Skip::NeverEnabled => "never seen enabled",
+            Skip::Empty => "it never had a row",
             Skip::Unreachable => "could not be reached again",
             Skip::Failed(_) => "its step failed",
             Skip::OutOfTime => "the rip stopped first",
@@ -120,6 +123,9 @@ pub struct Event {
     pub window_id: WindowId,
     #[serde(default, skip_serializing_if = "Gesture::is_main")]
     pub gesture: Gesture,
+    /// For another gesture than the main one, the main event of its widget.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gesture_on: Option<EventId>,
     pub signature: Signature,
     /// Fires it, once its route has been followed. It opens the menus on the way.
     pub step: Step,
@@ -182,6 +188,11 @@ impl Event {
         outcome.given.iter().filter(|fact| self.outcomes.iter().any(|other| !other.given.contains(fact))).collect()
     }
 
+    /// The main event of its widget.
+    pub fn widget(&self) -> EventId {
+        self.gesture_on.unwrap_or(self.id)
+    }
+
     pub fn opens(&self) -> impl Iterator<Item = WindowId> {
         self.windows_turned(true)
     }
@@ -221,6 +232,7 @@ impl Event {
             },
             window_id,
             gesture: Gesture::Main,
+            gesture_on: None,
             signature,
             step,
             menu: None,

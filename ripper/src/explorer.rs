@@ -1,0 +1,267 @@
+//! One worker: its copy of the application, and what each step there teaches the model.
+
+use std::{
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    time::Duration,
+};
+
+use restring_driver::DriverError;
+use restring_model::{
+    Class, Failure, FailureKind, Record, Screen, States, Step,
+    graph::{EventId, Finding, Hop, Route, View, Walk, WindowId},
+};
+
+use crate::{
+    frontier::{Task, Tier},
+    knowledge::{Knowledge, Ways},
+    rip::Rip,
+    subject::{Result, Running, Subject},
+};
+
+const LATE_EFFECTS: Duration = Duration::from_millis(400);
+/// A trail is followed only when all else fails, and a longer one is not worth its time.
+const MAX_TRAIL: usize = 40;
+
+/// How a step is performed and looked at.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Care {
+    /// Wait for its widget, as a script would.
+    pub patient: bool,
+    /// Wait for a window, if none came at once.
+    pub expects_window: bool,
+    /// Look into the closed menus afterwards.
+    pub survey: bool,
+    /// It is an event only if it shows something.
+    pub probe: bool,
+}
+
+pub struct Explorer<'a, S: Subject> {
+    pub rip: &'a Rip<'a, S>,
+    copy: Option<S::Copy>,
+    pub visit: Visit,
+}
+
+/// What is known of the present start.
+#[derive(Default)]
+pub struct Visit {
+    pub walk: Walk,
+    /// Every step so far.
+    pub log: Vec<Step>,
+    /// Each distinct screen on the way here, with the steps to it: the log without its round trips.
+    trail: Vec<(u64, Option<Route>)>,
+    /// Whether each menu item was enabled when last seen.
+    pub enabled: HashMap<EventId, bool>,
+    /// What was entered in the windows that are open.
+    pub entries: Vec<(WindowId, Hop)>,
+    /// A toggle button that is pressed in, and the widgets that it showed. They may cover others.
+    pub overlay: Option<(EventId, Vec<EventId>)>,
+    pub last_fired: Option<EventId>,
+}
+
+impl Visit {
+    pub fn ways(&self) -> Ways<'_> {
+        let trail = self.trail.last().and_then(|(_, route)| route.as_ref()).filter(|route| route.len() <= MAX_TRAIL);
+        Ways { supposed: self.walk.route().map(|(route, _)| route), trail }
+    }
+
+    /// The hop of the step that was just absorbed.
+    pub fn last_hop(&self) -> Option<&Hop> {
+        Some(self.walk.route()?.0.split_last()?.1)
+    }
+
+    fn extend_trail(&mut self, hop: Option<Hop>) {
+        let mark = fingerprint(self.walk.view());
+        match (self.trail.iter().position(|(seen, _)| *seen == mark), hop) {
+            (Some(position), _) => self.trail.truncate(position + 1),
+            (None, Some(hop)) => {
+                let route = self.trail.last().and_then(|(_, route)| route.as_ref()?.then(hop));
+                self.trail.push((mark, route));
+            }
+            (None, None) => {}
+        }
+    }
+}
+
+impl<'a, S: Subject> Explorer<'a, S> {
+    pub fn new(rip: &'a Rip<'a, S>) -> Self {
+        Explorer { rip, copy: None, visit: Visit::default() }
+    }
+
+    pub fn view(&self) -> &View {
+        self.visit.walk.view()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.copy.is_some()
+    }
+
+    pub fn stop(&mut self) {
+        (self.copy, self.visit) = (None, Visit::default());
+    }
+
+    /// The first start of a rip.
+    pub async fn open(&mut self) -> Result<()> {
+        self.stop();
+        self.start_afresh().await?;
+        self.survey().await
+    }
+
+    /// Restarts the application, unless nothing was done to it yet.
+    pub async fn start_afresh(&mut self) -> Result<()> {
+        if self.is_running() && self.visit.log.is_empty() {
+            return Ok(());
+        }
+        self.stop();
+        let copy = self.rip.subject.start().await?;
+        tracing::debug!("a fresh start");
+        let mut knowledge = self.rip.knowledge();
+        self.visit.walk = knowledge.model.begin(copy.screen());
+        self.visit.trail.push((fingerprint(self.view()), Some(Route::default())));
+        self.copy = Some(copy);
+        self.discover(&mut knowledge);
+        Ok(())
+    }
+
+    pub async fn survey(&mut self) -> Result<()> {
+        let screen = self.copy()?.survey().await?;
+        self.look(&screen);
+        Ok(())
+    }
+
+    /// Performs a step that only tidies up, and is no event.
+    pub async fn tidy(&mut self, step: &Step) -> Result<bool> {
+        let record = self.attempt(step, false).await?;
+        self.visit.walk.interrupt();
+        self.look(&record.after);
+        self.end_step(&record, None);
+        Ok(record.failure.is_none())
+    }
+
+    /// Performs a step and learns from it.
+    pub async fn perform(&mut self, step: &Step, care: Care) -> Result<Option<Failure>> {
+        let record = self.attempt(step, care.patient).await?;
+        self.look_for_latecomers(&record.before);
+        let (mut outcome, mut late) = (record.after.clone(), Vec::new());
+        let goes_on = record.failure.is_none() && !outcome.is_empty();
+        if goes_on && care.expects_window && controls(&View::of(&outcome)) <= controls_at_rest(self.view()) {
+            (outcome, late) = self.copy()?.observe(LATE_EFFECTS).await?;
+        }
+        let view = View::of(&outcome);
+        let shows_more =
+            view.controls().iter().any(|c| self.view().control(c.id).is_none() && view.node(c).class().is_control());
+        if goes_on && !outcome.is_empty() && (care.survey || self.holds_news(&view)) {
+            outcome = self.copy()?.survey().await?;
+        }
+        let mut fired = None;
+        if record.failure.is_none() && (shows_more || !care.probe) {
+            let mut knowledge = self.rip.knowledge();
+            fired = knowledge.model.advance(&mut self.visit.walk, &record, &outcome, &late);
+        }
+        if fired.is_none() && !step.action.only_reads() {
+            self.visit.walk.interrupt();
+        }
+        let hop = fired.and(self.visit.last_hop().cloned());
+        self.rip.knowledge().model.look(&mut self.visit.walk, &outcome);
+        self.end_step(&record, hop);
+        self.visit.last_fired = fired;
+        Ok(record.failure)
+    }
+
+    /// Performs a step, and learns nothing from it.
+    pub async fn attempt(&mut self, step: &Step, patient: bool) -> Result<Record> {
+        self.visit.log.push(step.clone());
+        let record = self.copy()?.perform(step, patient).await?;
+        tracing::debug!(ms = record.took_ms, failure = ?record.failure.as_ref().map(|f| &f.message), "{}", record.step);
+        Ok(record)
+    }
+
+    fn copy(&mut self) -> Result<&mut S::Copy> {
+        self.copy.as_mut().ok_or_else(|| DriverError::DesktopLost("the application has ended".into()))
+    }
+
+    fn end_step(&mut self, record: &Record, hop: Option<Hop>) {
+        self.visit.extend_trail(hop);
+        let mut knowledge = self.rip.knowledge();
+        self.discover(&mut knowledge);
+        let fault = record.failure.as_ref().filter(|failure| is_fault(failure));
+        if let Some(failure) = fault {
+            let event =
+                knowledge.model.event_of_step(&record.step).map_or(EventId::of_window(WindowId::MAIN), |e| e.id);
+            if !knowledge.model.findings().iter().any(|finding| finding.event == event) {
+                let steps = self.visit.log.clone();
+                knowledge.add(Task::Reproduce(steps.clone()), event, Tier::Leaves, self.visit.ways());
+                knowledge.model.add_finding(Finding { event, failure: failure.clone(), steps, reproduced: false });
+            }
+        }
+        // With two main windows, a step could land in either.
+        let mains = self.view().windows().filter(|(window, _)| *window == WindowId::MAIN).count();
+        if fault.is_some() || self.view().screen().is_empty() || mains > 1 {
+            self.copy = None;
+        }
+    }
+
+    fn look(&mut self, screen: &Screen) {
+        let mut knowledge = self.rip.knowledge();
+        if self.view().screen() != screen {
+            knowledge.model.look(&mut self.visit.walk, screen);
+            self.discover(&mut knowledge);
+        }
+    }
+
+    /// A window that came between two steps is a late effect of the first, which is then fired again with more care.
+    fn look_for_latecomers(&mut self, screen: &Screen) {
+        let before: Vec<WindowId> = self.view().windows().map(|(window, _)| window).collect();
+        let known = self.rip.knowledge().model.windows().count();
+        self.look(screen);
+        let mut knowledge = self.rip.knowledge();
+        let is_late = |window: WindowId| {
+            !before.contains(&window) && knowledge.model.window(window).is_some_and(|w| !w.is_popup())
+        };
+        let came_late =
+            knowledge.model.windows().count() > known && self.view().windows().any(|(window, _)| is_late(window));
+        if let Some(cause) = self.visit.last_fired.filter(|_| came_late) {
+            knowledge.add(Task::FireAndWait, cause, Tier::Reveals, Ways::default());
+        }
+    }
+
+    fn discover(&mut self, knowledge: &mut Knowledge) {
+        let view = self.visit.walk.view();
+        self.visit.enabled.extend(view.controls().iter().filter(|c| c.menu.is_some()).map(|c| (c.id, c.enabled)));
+        self.visit.entries.retain(|(window, _)| view.control(EventId::of_window(*window)).is_some());
+        knowledge.discover(view, self.visit.ways(), self.rip.options);
+        self.rip.announce();
+    }
+
+    /// Whether a survey would tell more of the widgets that are new here: their geometry, items and submenus.
+    fn holds_news(&self, view: &View) -> bool {
+        let knowledge = self.rip.knowledge();
+        let mut controls = view.controls().iter().filter(|control| view.node(control).class().is_control());
+        controls.any(|control| knowledge.model.event(control.id).is_none())
+    }
+}
+
+pub fn is_fault(failure: &Failure) -> bool {
+    matches!(failure.kind, FailureKind::Crashed | FailureKind::Hung)
+}
+
+fn controls(view: &View) -> usize {
+    view.controls().iter().filter(|control| view.node(control).class() != Class::Label).count()
+}
+
+/// How many it has once its menus have closed.
+fn controls_at_rest(view: &View) -> usize {
+    controls(view) - view.controls().iter().filter(|control| control.menu.is_some()).count()
+}
+
+fn fingerprint(view: &View) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for control in view.controls().iter().filter(|control| control.showing) {
+        let node = view.node(control);
+        if node.class() != Class::Label {
+            let states = node.states & (States::ENABLED | States::CHECKED | States::SELECTED);
+            (control.id, &node.name, &node.value, node.rows, states).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}

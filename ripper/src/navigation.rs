@@ -1,0 +1,293 @@
+//! Gets from wherever a worker is to where an event can be fired.
+
+use restring_model::{
+    Action, Class, Locator, SECRET_MASK, States, Step,
+    graph::{Control, Event, EventId, Hop, Model, Route, WindowId},
+};
+
+use crate::{
+    explorer::{Care, Explorer},
+    frontier::{Job, Task},
+    subject::{Result, Subject},
+    triage, values, words,
+};
+
+/// Closing a dialog may bring up another; after this many tries a restart is surer.
+const MAX_CLOSINGS: usize = 6;
+
+impl<S: Subject> Explorer<'_, S> {
+    /// The event's own widget if it is in view, else the innermost menu above it that is; and how far above that is.
+    fn handle(&self, model: &Model, id: EventId) -> Option<(&Control, usize)> {
+        let event = model.event(id)?;
+        let widget = std::iter::once(event.widget());
+        let menus = std::iter::successors(event.menu, |&menu| model.event(menu)?.menu);
+        widget.chain(menus).enumerate().find_map(|(depth, id)| Some((self.view().control(id)?, depth)))
+    }
+
+    /// Whether its widget, or a menu that holds it, is within a user's reach.
+    fn is_in_reach(&self, model: &Model, id: EventId) -> bool {
+        self.handle(model, id).is_some_and(|(control, depth)| match self.view().node(control) {
+            _ if control.blocked => false,
+            table if table.class() == Class::Table => control.enabled && triage::has_rows(table),
+            _ => control.enabled || (depth == 0 && !control.showing),
+        })
+    }
+
+    /// Whether it is within reach, and enabled for all that is known.
+    pub fn is_ready(&self, model: &Model, id: EventId) -> bool {
+        let is_enabled = |event: &Event| {
+            event.menu.is_none() || self.visit.enabled.get(&id).copied().unwrap_or(!event.gated || event.initial)
+        };
+        self.is_in_reach(model, id) && model.event(id).is_some_and(is_enabled)
+    }
+
+    /// The step that performs an action on an event's widget, as it is named on this screen.
+    pub fn step_on(&self, id: EventId, action: Action) -> Option<Step> {
+        let knowledge = self.rip.knowledge();
+        let (control, depth) = self.handle(&knowledge.model, id)?;
+        let event = knowledge.model.event(id)?;
+        let Locator(known) = event.step.locator()?;
+        let mut locator = self.view().locator(control);
+        locator.0.extend_from_slice(&known[known.len().checked_sub(depth)?..]);
+        let action = match action {
+            Action::Set(text) if text == SECRET_MASK => {
+                let configured = values::configured(&self.rip.options.values, event).map(String::from);
+                Action::Set(configured.or_else(|| values::suited(event, &self.view().node(control))).unwrap_or(text))
+            }
+            action => action,
+        };
+        Some(Step::new(locator, action))
+    }
+
+    /// Gets to where the job's event can be fired: from here if that works, else from a fresh start.
+    pub async fn reach(&mut self, job: &Job) -> Result<bool> {
+        let routes = self.routes_for(job);
+        if self.is_running() && !job.needs_fresh_start() {
+            let route = routes.first().cloned().unwrap_or_default();
+            if self.walk_over(job.event, &route).await? {
+                return Ok(true);
+            }
+        }
+        for route in &routes {
+            if self.follow_afresh(route).await? && self.arrive(job.event, route).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The ways that may lead to a job's event, cheapest first.
+    pub fn routes_for(&self, job: &Job) -> Vec<Route> {
+        let knowledge = self.rip.knowledge();
+        let own = knowledge.model.event(job.event).and_then(|event| event.route.clone());
+        let after_edit = knowledge
+            .edit
+            .as_ref()
+            .zip(own.as_ref())
+            .and_then(|(edit, own)| Route::through(edit.hops().into_iter().chain(own.hops()).cloned()));
+        let mut routes: Vec<Route> = Vec::new();
+        for route in [own, job.supposed.clone(), after_edit, job.trail.clone()].into_iter().flatten() {
+            if !routes.iter().any(|other| events_of(other) == events_of(&route)) {
+                routes.push(route);
+            }
+        }
+        routes
+    }
+
+    pub async fn follow_afresh(&mut self, route: &Route) -> Result<bool> {
+        self.start_afresh().await?;
+        self.follow(&route.hops()).await
+    }
+
+    /// Whether the event is ready at the end of a route from a fresh start. If so, that is its route.
+    pub async fn arrive(&mut self, id: EventId, route: &Route) -> Result<bool> {
+        let is_in_menu = self.rip.knowledge().model.event(id).is_some_and(|event| event.menu.is_some() && event.gated);
+        if is_in_menu && !route.is_empty() && self.is_running() {
+            self.survey().await?;
+        }
+        let mut knowledge = self.rip.knowledge();
+        let arrived = self.is_running() && self.is_ready(&knowledge.model, id);
+        let is_new = knowledge
+            .model
+            .event(id)
+            .and_then(|e| e.route.as_ref())
+            .is_none_or(|own| events_of(own) != events_of(route));
+        if let Some((walked, true)) = self.visit.walk.route().filter(|_| arrived && is_new) {
+            let locator = self.view().control(id).map(|control| self.view().locator(control));
+            knowledge.model.set_route(id, walked.clone(), true, locator);
+        }
+        Ok(arrived)
+    }
+
+    async fn walk_over(&mut self, id: EventId, route: &Route) -> Result<bool> {
+        let hops = route.hops();
+        if !self.clear_the_way(id, &hops).await? {
+            return Ok(false);
+        }
+        let first = {
+            let knowledge = self.rip.knowledge();
+            let model = &knowledge.model;
+            if self.is_ready(model, id) {
+                return Ok(true);
+            }
+            // What is entered in a form is needed all together.
+            let is_entry = |hop: &&&Hop| {
+                let class = model.event(hop.event).map(|event| event.class);
+                matches!(class, Some(Class::Field | Class::Table | Class::CheckBox))
+                    && self.is_in_reach(model, hop.event)
+            };
+            let last = hops.iter().rposition(|hop| self.is_ready(model, hop.event));
+            last.map(|last| last - hops[..last].iter().rev().take_while(is_entry).count())
+        };
+        let Some(first) = first else { return Ok(false) };
+        for first in std::iter::once(first).chain((first > 0).then_some(0)) {
+            if self.follow(&hops[first..]).await? && self.is_in_reach(&self.rip.knowledge().model, id) {
+                return Ok(true);
+            }
+            if !self.is_running() || !self.clear_the_way(id, &[]).await? {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    pub async fn follow(&mut self, hops: &[&Hop]) -> Result<bool> {
+        for hop in hops {
+            let (is_allowed, expects_window) = {
+                let knowledge = self.rip.knowledge();
+                let event = knowledge.model.event(hop.event);
+                let is_ignored =
+                    event.is_some_and(|event| triage::is_ignored(event, &knowledge.model, self.rip.options));
+                let always_opens = event.is_some_and(|e| {
+                    e.outcomes.len() == 1 && e.opens().next().is_some() && e.closes().next().is_none()
+                });
+                (!is_ignored && self.is_in_reach(&knowledge.model, hop.event), always_opens)
+            };
+            let step = self.step_on(hop.event, hop.step.action.clone()).filter(|_| is_allowed && self.is_running());
+            let Some(step) = step else { return Ok(false) };
+            self.suppose_route_of(hop.event, true);
+            if self.perform(&step, Care { expects_window, ..Care::default() }).await?.is_some() {
+                return Ok(false);
+            }
+            self.note_step(hop.event);
+        }
+        Ok(self.is_running())
+    }
+
+    /// Has what the next step shows be reached by this event's own route, and the entries made beside it. On the way
+    /// from a fresh start, the steps that were really taken are better.
+    pub fn suppose_route_of(&mut self, id: EventId, keep_walked: bool) {
+        if keep_walked && self.visit.walk.route().is_some_and(|(_, walked)| walked) {
+            return;
+        }
+        let knowledge = self.rip.knowledge();
+        let model = &knowledge.model;
+        let Some((event, route)) = model.event(id).and_then(|event| Some((event, event.route.clone()?))) else {
+            return;
+        };
+        let on_route = events_of(&route);
+        let needs_entries = matches!(event.class, Class::Field | Class::Table | Class::CheckBox)
+            || (event.class == Class::Button && event.window_id != WindowId::MAIN && words::accepts(&event.name));
+        let is_beside = |hop: &&Hop| {
+            let fits = |other: &Event| other.route.as_ref().is_some_and(|own| on_route.starts_with(&events_of(own)));
+            hop.event != id
+                && !on_route.contains(&hop.event)
+                && model.event(hop.event).is_some_and(|o| o.tab == event.tab && fits(o))
+        };
+        let own_window = self.visit.entries.iter().filter(|(window, _)| needs_entries && *window == event.window_id);
+        let mut entries = own_window.map(|(_, hop)| hop).filter(is_beside);
+        let supposed = entries.try_fold(route.clone(), |route, hop| route.then(hop.clone()));
+        self.visit.walk.suppose(&supposed.unwrap_or(route));
+    }
+
+    /// Closes the menus, pop-ups and windows that are neither the event's nor on its way.
+    async fn clear_the_way(&mut self, id: EventId, hops: &[&Hop]) -> Result<bool> {
+        for _ in 0..MAX_CLOSINGS {
+            let before = self.view().screen().clone();
+            match self.obstacle(id, hops) {
+                None => return Ok(true),
+                Some(Obstacle::Menu(step)) => drop(self.tidy(&step).await?),
+                Some(Obstacle::Overlay(opener)) => {
+                    self.visit.overlay = None;
+                    let Some(step) = self.step_on(opener, Action::Click) else { continue };
+                    self.tidy(&step).await?;
+                }
+                Some(Obstacle::Window(window)) => {
+                    let (exit, action) = self.exit_of(window);
+                    let Some(step) = self.step_on(exit, action) else { return Ok(false) };
+                    self.suppose_route_of(exit, false);
+                    self.perform(&step, Care::default()).await?;
+                }
+            }
+            if !self.is_running() || *self.view().screen() == before {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    fn obstacle(&self, id: EventId, hops: &[&Hop]) -> Option<Obstacle> {
+        let knowledge = self.rip.knowledge();
+        let (model, view) = (&knowledge.model, self.view());
+        let wanted: Vec<&Event> =
+            hops.iter().map(|hop| hop.event).chain([id]).filter_map(|id| model.event(id)).collect();
+        let is_wanted = |window: WindowId| wanted.iter().any(|event| event.window_id == window);
+        let escape = || {
+            let front = view.control_of(view.screen().front()?)?;
+            Some(Obstacle::Menu(Step::new(view.locator(front), Action::Key("Escape".into()))))
+        };
+        let is_popup = |window: WindowId| model.window(window).is_some_and(|window| window.is_popup());
+        let in_open_menu = view.control(id).is_some_and(|control| control.showing && control.menu.is_some());
+        let holds_controls =
+            |window: WindowId| view.controls().iter().any(|c| c.window == window && view.node(c).class().is_control());
+        if view.windows().any(|(window, _)| is_popup(window) && !is_wanted(window) && holds_controls(window))
+            || (!in_open_menu && view.controls().iter().any(|control| control.showing && control.menu.is_some()))
+        {
+            return escape();
+        }
+        let belongs = |window: WindowId| {
+            let is_initial = model.window(window).is_some_and(|window| window.initial && !window.modal);
+            window == WindowId::MAIN || is_initial || is_wanted(window) || is_popup(window)
+        };
+        let is_free = |window: WindowId| view.control(EventId::of_window(window)).is_some_and(|c| !c.blocked);
+        let mut strays = view.windows().map(|(window, _)| window).filter(|&window| !belongs(window) && is_free(window));
+        let covers = |(opener, shown): &&(EventId, Vec<EventId>)| {
+            let is_pressed = view.control(*opener).is_some_and(|c| c.is_usable() && view.node(c).is(States::CHECKED));
+            is_pressed && !wanted.iter().any(|event| event.id == *opener || shown.contains(&event.id))
+        };
+        strays
+            .next()
+            .map(Obstacle::Window)
+            .or_else(|| Some(Obstacle::Overlay(self.visit.overlay.as_ref().filter(covers)?.0)))
+    }
+
+    /// A harmless way out of a window: one that is yet to be fired, if there is one.
+    fn exit_of(&self, window: WindowId) -> (EventId, Action) {
+        let knowledge = self.rip.knowledge();
+        let model = &knowledge.model;
+        let close = EventId::of_window(window);
+        let pending = knowledge.frontier.in_window(window).filter(|(_, job)| job.task == Task::Fire);
+        let is_open_to_us =
+            |event: &&Event| self.is_ready(model, event.id) && !triage::is_ignored(event, model, self.rip.options);
+        let in_view =
+            self.view().controls().iter().filter(|control| control.window == window).map(|control| control.id);
+        let is_button = |event: &&Event| event.class == Class::Button && words::dismisses(&event.name);
+        let unfired = pending.filter_map(|(_, job)| model.event(job.event)).filter(|event| !event.fired);
+        let new_way = unfired.filter(|event| event.id == close || is_button(event)).find(is_open_to_us);
+        let closes = |event: &&Event| event.closes().any(|closed| closed == window) && event.opens().next().is_none();
+        let stays_open = model.event(close).is_some_and(|event| event.fired && !closes(&event));
+        let known_way =
+            || in_view.filter_map(|id| model.event(id)).filter(|e| stays_open && closes(e)).find(is_open_to_us);
+        new_way.or_else(known_way).map_or((close, Action::Close), |event| (event.id, event.step.action.clone()))
+    }
+}
+
+enum Obstacle {
+    Menu(Step),
+    Overlay(EventId),
+    Window(WindowId),
+}
+
+pub fn events_of(route: &Route) -> Vec<EventId> {
+    route.hops().into_iter().map(|hop| hop.event).collect()
+}

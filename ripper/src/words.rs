@@ -1,0 +1,69 @@
+//! What a name suggests that an event does. This orders the work; an event with any other name is still fired.
+
+const OPENERS: &[&str] = &[
+    "about",
+    "add",
+    "advanced",
+    "configure",
+    "create",
+    "customize",
+    "details",
+    "find",
+    "font",
+    "go",
+    "jump",
+    "manage",
+    "manager",
+    "menu",
+    "mode",
+    "more",
+    "next",
+    "open",
+    "options",
+    "preferences",
+    "properties",
+    "replace",
+    "search",
+    "settings",
+    "setup",
+];
+const DISMISSERS: &[&str] = &["cancel", "close", "dismiss", "no"];
+const ACCEPTERS: &[&str] = &["ok", "yes", "finish", "done", "open", "save", "select", "choose", "import", "export"];
+const ENDERS: &[&str] = &["quit", "exit", "close", "restart"];
+const DISCARDERS: &[&str] = &["new", "open", "reload", "revert"];
+
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+fn starts_with_one_of(name: &str, list: &[&str]) -> bool {
+    words(name).next().is_some_and(|word| list.contains(&word.as_str()))
+}
+
+/// By convention, an ellipsis promises a dialog.
+pub fn promises_a_dialog(name: &str) -> bool {
+    name.ends_with("...") || name.ends_with('…')
+}
+
+pub fn likely_opens(name: &str) -> bool {
+    promises_a_dialog(name) || words(name).any(|word| OPENERS.contains(&word.as_str()))
+}
+
+/// Leaves a dialog, and changes nothing.
+pub fn dismisses(name: &str) -> bool {
+    starts_with_one_of(name, DISMISSERS) && words(name).count() == 1
+}
+
+pub fn accepts(name: &str) -> bool {
+    starts_with_one_of(name, ACCEPTERS) && !promises_a_dialog(name)
+}
+
+/// Ends the application, or a document.
+pub fn ends(name: &str) -> bool {
+    starts_with_one_of(name, ENDERS)
+}
+
+/// Would lose unsaved work, so it may ask first.
+pub fn discards(name: &str) -> bool {
+    ends(name) || (starts_with_one_of(name, DISCARDERS) && words(name).count() == 1)
+}
