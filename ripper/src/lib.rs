@@ -16,6 +16,8 @@ mod triage;
 mod values;
 mod words;
 
+pub mod export;
+
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]

@@ -44,6 +44,7 @@ impl Gesture {
             Action::RightClick => Gesture::RightClick,
             Action::DoubleClick => Gesture::DoubleClick,
             Action::DragTo(_) => Gesture::Drag,
+            Action::Key(chords) if class == Class::Dialog && chords == "Escape" => Gesture::Main,
             Action::Key(chords) => Gesture::Key(chords.clone()),
             Action::Click | Action::Type(_) if class.is_window() || class == Class::Label => Gesture::Touch,
             _ => Gesture::Main,
@@ -227,7 +228,7 @@ impl Event {
             logical_name: parts.join(" > "),
             kind: match class {
                 Class::Label => EventKind::Display,
-                Class::Window | Class::Dialog if step.action == Action::Close => EventKind::Closes,
+                Class::Window | Class::Dialog => EventKind::Closes,
                 _ => EventKind::System,
             },
             window_id,

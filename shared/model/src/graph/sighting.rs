@@ -163,6 +163,10 @@ fn items_of(node: Node<'_>) -> Vec<String> {
 }
 
 fn default_action(node: Node<'_>) -> Action {
+    if node.is_window() && node.depth() > 0 {
+        // A dialog that is drawn inside a window has no title bar.
+        return Action::Key("Escape".into());
+    }
     action_for(node.class(), node.value.as_deref().filter(|_| !node.is(States::MULTI_LINE)).unwrap_or_default())
 }
 
