@@ -278,7 +278,10 @@ impl<S: Subject> Explorer<'_, S> {
         let stays_open = model.event(close).is_some_and(|event| event.fired && !closes(&event));
         let known_way =
             || in_view.filter_map(|id| model.event(id)).filter(|e| stays_open && closes(e)).find(is_open_to_us);
-        new_way.or_else(known_way).or(model.event(close)).map_or((close, Action::Close), |event| (event.id, event.step.action.clone()))
+        new_way
+            .or_else(known_way)
+            .or(model.event(close))
+            .map_or((close, Action::Close), |event| (event.id, event.step.action.clone()))
     }
 }
 

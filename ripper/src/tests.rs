@@ -40,7 +40,7 @@ async fn everything_is_fired_or_has_a_reason() {
     }
     let left = model.events().filter(|event| !event.fired && event.skip != Some(Skip::Sampled));
     let left: Vec<_> = left.map(|event| (event.name.as_str(), event.skip.clone().unwrap())).collect();
-    assert_eq!(left, [("Burn", Skip::Failed("Crashed".into())), ("Merge", Skip::NeverEnabled)]);
+    assert_eq!(left, [("Merge", Skip::NeverEnabled), ("Burn", Skip::Failed("Crashed".into()))]);
     assert_eq!(named(&model, "Language 30").skip, Some(Skip::Sampled));
     assert!(model.is_explored("Options") && !model.is_explored("Club"));
     assert!(club.starts.load(Ordering::Relaxed) <= 16, "{:?} starts", club.starts);
@@ -63,7 +63,7 @@ async fn state_is_learned() {
     let model = whole().await;
     let needs = |name| named(&model, name).requires()[1..].iter().map(|fact| model.explain(fact)).collect::<Vec<_>>();
     assert_eq!(needs("Expel"), [r#""Club > Members" is selected"#]);
-    assert_eq!(needs("Finish"), [r#""Member > Name" is filled in"#, r#""Member > Contact" is filled in"#]);
+    assert_eq!(needs("Finish"), [r#""Member > Contact" is filled in"#, r#""Member > Name" is filled in"#]);
     assert_eq!(model.dominator(named(&model, "Expel? > Yes").id), Some(named(&model, "Expel").id));
     assert_eq!(named(&model, "Members (right click)").kind, EventKind::OpensMenu);
 

@@ -20,7 +20,11 @@ pub fn dot(model: &Model) -> String {
             };
             let style = if event.fired { "solid" } else { "dashed" };
             let weight = if event.initial { 2 } else { 1 };
-            format!("    e{} [label={}, shape={shape}, style={style}, penwidth={weight}];", event.id, quoted(caption(event)))
+            format!(
+                "    e{} [label={}, shape={shape}, style={style}, penwidth={weight}];",
+                event.id,
+                quoted(caption(event))
+            )
         }));
         lines.push("  }".into());
     }
@@ -30,7 +34,9 @@ pub fn dot(model: &Model) -> String {
         opened.sort();
         opened.dedup();
         let firsts = opened.into_iter().filter_map(|window| model.events_in(window).next());
-        lines.extend(firsts.map(|to| format!("  e{} -> e{} [lhead=cluster_{}, style=dashed];", event.id, to.id, to.window_id)));
+        lines.extend(
+            firsts.map(|to| format!("  e{} -> e{} [lhead=cluster_{}, style=dashed];", event.id, to.id, to.window_id)),
+        );
     }
     lines.extend(model.stored_edges().map(|edge| {
         let look = match (edge.kind, edge.provenance) {

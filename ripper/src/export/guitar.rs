@@ -31,7 +31,8 @@ pub fn guitar_efg(model: &Model) -> Result<String, TooManyEvents> {
         )
     });
     let rows = events.iter().map(|x| {
-        let cells: String = events.iter().map(|y| ["<E>0</E>", "<E>1</E>", "<E>2</E>"][relation(model, x, y)]).collect();
+        let cells: String =
+            events.iter().map(|y| ["<E>0</E>", "<E>1</E>", "<E>2</E>"][relation(model, x, y)]).collect();
         format!("<Row>{cells}</Row>\n")
     });
     let (listed, rows): (String, String) = (listed.collect(), rows.collect());
@@ -48,10 +49,16 @@ pub fn guitar_gui(model: &Model) -> String {
                 ("Title", event.name.clone()),
                 ("ReplayableAction", method(event)),
             ];
-            properties.extend(event.opens().filter_map(|id| model.window(id)).take(1).map(|w| ("Invokelist", w.title.clone())));
+            properties.extend(
+                event.opens().filter_map(|id| model.window(id)).take(1).map(|w| ("Invokelist", w.title.clone())),
+            );
             format!("<Widget>{}</Widget>\n", attributes(&properties))
         });
-        let own = [("Title", window.title.clone()), ("Modal", window.modal.to_string()), ("Rootwindow", window.initial.to_string())];
+        let own = [
+            ("Title", window.title.clone()),
+            ("Modal", window.modal.to_string()),
+            ("Rootwindow", window.initial.to_string()),
+        ];
         let (own, widgets) = (attributes(&own), widgets.collect::<String>());
         format!("<GUI>\n<Window>{own}</Window>\n<Container><Contents>\n{widgets}</Contents></Container>\n</GUI>\n")
     });
@@ -84,6 +91,8 @@ fn method(event: &Event) -> String {
 }
 
 fn attributes(properties: &[(&str, String)]) -> String {
-    let property = |(name, value): &(&str, String)| format!("<Property><Name>{name}</Name><Value>{}</Value></Property>", xml(value));
+    let property = |(name, value): &(&str, String)| {
+        format!("<Property><Name>{name}</Name><Value>{}</Value></Property>", xml(value))
+    };
     format!("<Attributes>{}</Attributes>", properties.iter().map(property).collect::<String>())
 }

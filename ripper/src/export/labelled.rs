@@ -30,7 +30,9 @@ pub fn label_screenshot(png: &[u8], boxes: &[(usize, Rect)]) -> Result<Vec<u8>, 
     let frame = reader.next_frame(&mut pixels)?;
     let mut canvas = Canvas { pixels, frame };
     for &(_, Rect { x, y, width, height }) in boxes {
-        for (x, y, width, height) in [(x, y, width, 1), (x, y, 1, height), (x, y + height - 1, width, 1), (x + width - 1, y, 1, height)] {
+        for (x, y, width, height) in
+            [(x, y, width, 1), (x, y, 1, height), (x, y + height - 1, width, 1), (x + width - 1, y, 1, height)]
+        {
             canvas.fill(Rect { x, y, width, height }, INK);
         }
     }
@@ -46,7 +48,9 @@ pub fn label_screenshot(png: &[u8], boxes: &[(usize, Rect)]) -> Result<Vec<u8>, 
 
 impl Canvas {
     fn fill(&mut self, area: Rect, colour: [u8; 3]) {
-        let within = |start: i32, size: i32, limit: u32| start.max(0) as usize..start.saturating_add(size).clamp(0, limit as i32) as usize;
+        let within = |start: i32, size: i32, limit: u32| {
+            start.max(0) as usize..start.saturating_add(size).clamp(0, limit as i32) as usize
+        };
         let samples = self.frame.color_type.samples();
         for row in within(area.y, area.height, self.frame.height) {
             for column in within(area.x, area.width, self.frame.width) {

@@ -20,7 +20,8 @@ const MAX_CAPTION: usize = 48;
 
 /// The windows by how many dialogs deep they are.
 fn layers(model: &Model) -> Vec<Vec<&Window>> {
-    let mut layer: Vec<&Window> = model.windows().filter(|w| model.openers(w.id).next().is_none() || w.initial).collect();
+    let mut layer: Vec<&Window> =
+        model.windows().filter(|w| model.openers(w.id).next().is_none() || w.initial).collect();
     let mut placed: HashSet<WindowId> = layer.iter().map(|window| window.id).collect();
     let mut layers = Vec::new();
     while !layer.is_empty() {

@@ -50,7 +50,10 @@ pub fn svg(model: &Model) -> String {
             // A window of the same depth, or less, is entered from the right.
             let (end, bend) = if to_x > x { (to_x, to_x - GAP / 2) } else { (to_x + WIDTH, to_x + WIDTH + GAP / 2) };
             let (y, to_y) = (y - 4, to_y - 4);
-            shapes.push(format!(r#"<path d="M{x} {y}C{} {y} {bend} {to_y} {end} {to_y}" marker-end="url(#tip)"/>"#, x + GAP / 2));
+            shapes.push(format!(
+                r#"<path d="M{x} {y}C{} {y} {bend} {to_y} {end} {to_y}" marker-end="url(#tip)"/>"#,
+                x + GAP / 2
+            ));
         }
     }
     let width = MARGIN + layers.len() * (WIDTH + GAP);

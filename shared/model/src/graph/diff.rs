@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde::Serialize;
 
 use super::{
-    Event, EventId, Gesture, Model, WindowId,
+    Event, EventId, Model, WindowId,
     pairing::{Pairing, widgets},
 };
 use crate::{Class, Step};
