@@ -7,5 +7,5 @@ mod syntax;
 
 pub(crate) use imports::imported_files;
 pub(crate) use literal::{Literal, quote};
-pub(crate) use resolve::{assignments, strings_in};
+pub(crate) use resolve::{assignments, binds, strings_in};
 pub(crate) use syntax::{Code, descendants};

@@ -46,7 +46,7 @@ fn definitions<'a>(unit: Unit<'a>, identifier: Node<'a>, all: &[Unit<'a>]) -> Ve
     }
     let scope = code.scope(identifier.byte_range());
     let parameters = scope.child_by_field_name("parameters").filter(|_| !is_member);
-    if let Some(parameters) = parameters.filter(|&list| names(file, list, name)) {
+    if let Some(parameters) = parameters.filter(|&list| binds(file, list, name)) {
         let decorators = std::iter::successors(scope.prev_named_sibling(), Node::prev_named_sibling);
         let decorators = decorators
             .take_while(|node| node.kind() == "decorator" && file.text[node.byte_range()].contains("parametrize"));
@@ -60,12 +60,21 @@ fn definitions<'a>(unit: Unit<'a>, identifier: Node<'a>, all: &[Unit<'a>]) -> Ve
     nearest.unwrap_or_else(|| all.iter().flat_map(|&other| within(other, other.2.root())).collect())
 }
 
-fn names(file: &SourceFile, targets: Node<'_>, name: &str) -> bool {
-    let is_bound =
-        |node: &Node<'_>| node.parent().is_none_or(|parent| parent.child_by_field_name("object") != Some(*node));
-    descendants(targets)
-        .filter(is_bound)
-        .any(|node| node.kind() == "identifier" && &file.text[node.byte_range()] == name)
+/// Whether the left side of an assignment, or a list of parameters, binds a name.
+pub(crate) fn binds(file: &SourceFile, targets: Node<'_>, name: &str) -> bool {
+    let mut open = vec![targets];
+    while let Some(node) = open.pop() {
+        match node.kind() {
+            "identifier" if &file.text[node.byte_range()] == name => return true,
+            "attribute" => open.extend(node.child_by_field_name("attribute")),
+            kind if kind.ends_with("_parameter") => open.extend(node.named_child(0)),
+            kind if kind.contains("pattern") || kind == "parameters" => {
+                open.extend(node.named_children(&mut node.walk()))
+            }
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Each value that a name or an attribute is given below a node: by assignment, by a loop, or as a function.
@@ -73,9 +82,9 @@ pub(crate) fn assignments<'a>(file: &SourceFile, below: Node<'a>, name: &str) ->
     descendants(below).filter_map(move |node| match node.kind() {
         "assignment" | "for_statement" | "for_in_clause" => node
             .child_by_field_name("right")
-            .filter(|_| node.child_by_field_name("left").is_some_and(|left| names(file, left, name))),
+            .filter(|_| node.child_by_field_name("left").is_some_and(|left| binds(file, left, name))),
         "function_definition" => {
-            Some(node).filter(|_| node.child_by_field_name("name").is_some_and(|own| names(file, own, name)))
+            Some(node).filter(|_| node.child_by_field_name("name").is_some_and(|own| binds(file, own, name)))
         }
         _ => None,
     })

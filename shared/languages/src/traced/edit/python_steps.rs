@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use super::{Editor, sought::Sought};
 use crate::{
-    python::{Literal, assignments, descendants, quote},
+    python::{Literal, assignments, binds, descendants, quote},
     traced::roles::{name_of, role_named},
 };
 
@@ -86,8 +86,7 @@ impl<'a> Editor<'a> {
                 code.scope(at.start..at.end),
                 file.text[handle.byte_range()].split(['.', '(']).next().unwrap_or_default(),
             );
-            let parameters = scope.child_by_field_name("parameters").into_iter().flat_map(descendants);
-            let is_parameter = parameters.into_iter().any(|node| &file.text[node.byte_range()] == name);
+            let is_parameter = scope.child_by_field_name("parameters").is_some_and(|list| binds(file, list, name));
             let is_set_here = |value: Node<'_>| match code.scope(value.byte_range()) {
                 own if own == scope => value.end_byte() < at.start,
                 own => own == code.root(),
