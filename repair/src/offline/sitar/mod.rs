@@ -1,0 +1,113 @@
+//! SITAR: repair on the annotated event-flow graph, with a person deciding what the graph cannot.
+
+mod edges;
+mod mapping;
+mod questions;
+mod tables;
+mod walk;
+
+use std::collections::{HashMap, HashSet};
+
+use restring_model::{
+    Change, DecisionKind, PlacedStep, Repair, Step,
+    graph::{EventId, Model, diff},
+};
+
+use super::{
+    catalogue::{Catalogue, label},
+    planning::Planner,
+};
+use crate::{Entry, Knowledge, OpenQuestion, Subject};
+use tables::Tables;
+use walk::Walk;
+
+/// Answers that bring the same question back, or lead from one to the next, end here.
+const MAX_QUESTIONS_FOR_A_SCRIPT: usize = 1000;
+
+/// Why a script could not be repaired to its end.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Question(Box<OpenQuestion>),
+    /// A person said that the step is unreachable, obsolete or a bug, for this reason.
+    Decided(DecisionKind, String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Mending {
+    /// The decisions that were made, up to the stop if there is one.
+    pub repairs: Vec<Repair>,
+    /// The proposal; or the position of the step at which repair stopped, and why.
+    pub outcome: Result<Vec<Change>, (usize, Stop)>,
+}
+
+/// The old build's model, and what each of its events has become.
+struct Earlier<'a> {
+    catalogue: Catalogue<'a>,
+    matches: HashMap<EventId, EventId>,
+    /// The new events that are old ones.
+    survivors: HashSet<EventId>,
+    removed: HashSet<EventId>,
+}
+
+/// Repairs a suite, script by script. Each decision serves all the scripts after it.
+pub struct Mender<'a> {
+    catalogue: Catalogue<'a>,
+    earlier: Option<Earlier<'a>>,
+    planner: Planner<'a>,
+    knowledge: Knowledge,
+    tables: Tables,
+    /// Ranking answers is the slow part, and many scripts ask the same. By subject, and whether it is a checkpoint's.
+    questions: HashMap<(String, bool), OpenQuestion>,
+    /// The event whose name differs in case and punctuation alone, by the old object.
+    respelt: HashMap<String, Option<EventId>>,
+}
+
+impl<'a> Mender<'a> {
+    pub fn new(model: &'a Model, old_model: Option<&'a Model>, knowledge: Knowledge) -> Mender<'a> {
+        let earlier = old_model.map(|old| {
+            let diff = diff(old, model);
+            Earlier {
+                catalogue: Catalogue::new(old),
+                survivors: diff.matches.values().copied().collect(),
+                matches: diff.matches,
+                removed: diff.removed.iter().map(|event| event.id).collect(),
+            }
+        });
+        let mut mender = Mender {
+            catalogue: Catalogue::new(model),
+            earlier,
+            planner: Planner::new(model, &[]),
+            knowledge,
+            tables: Tables::default(),
+            questions: HashMap::new(),
+            respelt: HashMap::new(),
+        };
+        mender.tables = Tables::of(&mender.knowledge, &mut mender.catalogue);
+        mender
+    }
+
+    /// Repairs one script. `ask` gives a person's decision on a question, if there is one to be had.
+    pub fn mend(&mut self, script: &[PlacedStep], mut ask: impl FnMut(&OpenQuestion) -> Option<Entry>) -> Mending {
+        let mut asked: Vec<String> = Vec::new();
+        loop {
+            let mending = Walk::through(self, script, &asked);
+            let Err((_, Stop::Question(question))) = &mending.outcome else { return mending };
+            let Some(entry) = (asked.len() < MAX_QUESTIONS_FOR_A_SCRIPT).then(|| ask(question)).flatten() else {
+                return mending;
+            };
+            asked.push(entry.subject.id());
+            self.knowledge.add(entry);
+            self.tables = Tables::of(&self.knowledge, &mut self.catalogue);
+            self.questions.clear();
+        }
+    }
+
+    pub fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
+    }
+}
+
+/// What a decision on the missing edge from `x` to `y` is filed under.
+pub fn edge_subject(x: &Step, y: &Step) -> Subject {
+    Subject::After { step: x.clone(), comes: label(y) }
+}

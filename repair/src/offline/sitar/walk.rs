@@ -1,0 +1,136 @@
+//! One pass over a script, from its first step to its end or its first open question.
+
+use restring_model::{Action, Decider, DecisionKind, PlacedStep, Repair, Role, SECRET_MASK, Step, graph::Event};
+
+use super::{Mender, Mending, Stop};
+use crate::{
+    Author, Entry, Subject,
+    offline::{
+        catalogue::label,
+        moves::{Move, changes},
+    },
+};
+
+pub(super) struct Walk<'w, 'a> {
+    pub mender: &'w mut Mender<'a>,
+    pub script: &'w [PlacedStep],
+    /// The position of the step in hand.
+    pub at: usize,
+    pub moves: Vec<Move<'a>>,
+    /// A decision has given the graph the edge from the last event to whichever comes next.
+    pub is_joined: bool,
+    /// The questions that were asked for this script, and whose answers it has not used yet.
+    asked: Vec<String>,
+    repairs: Vec<Repair>,
+}
+
+impl<'w, 'a> Walk<'w, 'a> {
+    pub fn through(mender: &'w mut Mender<'a>, script: &'w [PlacedStep], asked: &[String]) -> Mending {
+        let (moves, repairs) = Default::default();
+        let mut walk = Walk { mender, script, at: 0, moves, is_joined: false, asked: asked.to_vec(), repairs };
+        while walk.at < script.len() {
+            if let Err(stop) = walk.take() {
+                return Mending { repairs: walk.repairs, outcome: Err((walk.at, stop)) };
+            }
+            walk.at += 1;
+        }
+        Mending { repairs: walk.repairs, outcome: Ok(changes(script, walk.moves)) }
+    }
+
+    fn take(&mut self) -> Result<(), Stop> {
+        let (origin, own) = (self.at, &self.script[self.at].step);
+        let mapped = self.map(own, 0)?;
+        let stands_for_it = mapped.steps.iter().rposition(|step| step.action == own.action);
+        let stands_for_it = stands_for_it.or(mapped.steps.len().checked_sub(1));
+        self.is_joined |= mapped.is_vouched_for;
+        for (position, step) in mapped.steps.into_iter().enumerate() {
+            if position == 0 && !step.action.only_reads() && !self.is_joined {
+                self.join(&step, 0)?;
+            }
+            self.push(step, (Some(position) == stands_for_it).then_some(origin));
+        }
+        self.is_joined |= mapped.is_vouched_for
+            && !own.action.only_reads()
+            && self.last_event().is_none_or(|last| last.event.is_none() || last.origin != Some(origin));
+        if own.action.only_reads() { Ok(()) } else { self.answer_prompt() }
+    }
+
+    pub fn push(&mut self, step: Step, origin: Option<usize>) {
+        let event = self.mender.catalogue.event(&step);
+        self.is_joined &= step.action.only_reads();
+        self.moves.push(Move { step, event, origin });
+    }
+
+    /// Checkpoints are no events.
+    pub fn last_event(&self) -> Option<&Move<'a>> {
+        self.moves.iter().rfind(|earlier| !earlier.step.action.only_reads())
+    }
+
+    /// The next of the script's events that the model has.
+    pub fn next_event(&mut self) -> Option<&'a Event> {
+        let mut later = self.script[self.at + 1..].iter().filter(|later| !later.step.action.only_reads());
+        later.find_map(|later| self.mender.catalogue.event(&later.step))
+    }
+
+    /// A person's word outranks a proof.
+    pub fn known(&self, subject: &Subject) -> Option<Entry> {
+        [Author::Person, Author::Proof].into_iter().find_map(|by| self.mender.knowledge.answer(subject, by)).cloned()
+    }
+
+    /// Whether an entry was asked for here or is reused; or the stop that it calls for.
+    pub fn obey(&mut self, entry: &Entry) -> Result<Decider, Stop> {
+        let id = (!self.asked.is_empty()).then(|| entry.subject.id());
+        let position = self.asked.iter().position(|asked| Some(asked) == id.as_ref());
+        let decider =
+            position.map(|position| self.asked.swap_remove(position)).map_or(Decider::Reused, |_| Decider::Asked);
+        if matches!(entry.kind, DecisionKind::Unreachable | DecisionKind::Obsolete | DecisionKind::Bug) {
+            self.report(entry.kind, decider, Some(&self.script[self.at].step), &[], "a person said so");
+            return Err(Stop::Decided(entry.kind, entry.reason.clone()));
+        }
+        Ok(decider)
+    }
+
+    pub fn report(&mut self, kind: DecisionKind, decider: Decider, old: Option<&Step>, new: &[Step], evidence: &str) {
+        let hides = old.into_iter().chain(new).any(|step| self.is_secret(step));
+        let text = |step: &Step| if hides { masked(step) } else { step.clone() }.to_string();
+        self.repairs.push(Repair {
+            kind,
+            decider,
+            line: self.script[self.at].place.statement.line,
+            old_step: old.map(text),
+            new_step: (!new.is_empty()).then(|| new.iter().map(text).collect::<Vec<_>>().join("\n")),
+            evidence: vec![evidence.into()],
+            before: None,
+            after: None,
+        });
+    }
+
+    /// The step as questions and knowledge may hold it.
+    pub fn public(&mut self, step: &Step) -> Step {
+        if self.is_secret(step) { masked(step) } else { step.clone() }
+    }
+
+    fn is_secret(&mut self, step: &Step) -> bool {
+        let old = self.mender.earlier.as_mut().and_then(|earlier| earlier.catalogue.widget(step));
+        match self.mender.catalogue.widget(step).or(old) {
+            Some(widget) => widget.signature.role == Role::PasswordText,
+            None => label(step).to_lowercase().contains("pass"),
+        }
+    }
+}
+
+fn masked(step: &Step) -> Step {
+    let action = match &step.action {
+        Action::Set(_) => Action::Set(SECRET_MASK.into()),
+        Action::Type(_) => Action::Type(SECRET_MASK.into()),
+        other => other.clone(),
+    };
+    Step { target: step.target.clone(), action }
+}
+
+pub(super) fn source_of(entry: &Entry) -> &'static str {
+    match entry.by {
+        Author::Person => "a person said so",
+        Author::Proof => "an earlier run proved it",
+    }
+}
