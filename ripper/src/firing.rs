@@ -2,7 +2,7 @@
 
 use restring_model::{
     Action, Class, Failure, FailureKind, Role, RunEvent, States,
-    graph::{Atom, Event, EventId, Gesture, Skip, WindowId},
+    graph::{Atom, Event, EventId, GUESSED_VALUES, Gesture, Skip, WindowId, sample_value},
 };
 
 use crate::{
@@ -174,10 +174,10 @@ impl<S: Subject> Explorer<'_, S> {
         match event.class {
             Class::Field if !node.is(States::EDITABLE) => Action::Click,
             Class::Field if node.is(States::MULTI_LINE) => {
-                Action::Type(configured.unwrap_or_else(|| values::GUESSES[0].into()))
+                Action::Type(configured.unwrap_or_else(|| GUESSED_VALUES[0].into()))
             }
             Class::Field => Action::Set(
-                configured.or_else(|| values::suited(event, &node)).unwrap_or_else(|| values::GUESSES[0].into()),
+                configured.unwrap_or_else(|| sample_value(node)),
             ),
             Class::Slider => Action::Set(configured.or_else(|| node.value.clone()).unwrap_or_default()),
             Class::CheckBox => Action::Set(if node.is(States::CHECKED) { "OFF" } else { "ON" }.into()),

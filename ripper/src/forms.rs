@@ -2,7 +2,7 @@
 
 use restring_model::{
     Action, Class, Node, Role, States,
-    graph::{Atom, Event, EventId, WindowId},
+    graph::{Atom, Event, EventId, GUESSED_VALUES, WindowId, suited_value},
 };
 
 use crate::{
@@ -26,7 +26,7 @@ impl<S: Subject> Explorer<'_, S> {
         let is_unhinted = |event: &&Event| {
             let node = self.view().control(event.id).map(|control| self.view().node(control));
             let is_line = node.filter(|node| node.class() == Class::Field && !node.is(States::MULTI_LINE));
-            is_line.is_some_and(|node| values::suited(event, &node).is_none())
+            is_line.is_some_and(|node| suited_value(node).is_none())
                 && values::configured(&self.rip.options.values, event).is_none()
         };
         let unhinted: Vec<EventId> = entries.iter().filter(is_unhinted).map(|event| event.id).collect();
@@ -46,7 +46,7 @@ impl<S: Subject> Explorer<'_, S> {
         }
         let ticks = boxes.iter().filter(|_| boxes.len() <= MAX_BOXES).map(|event| (event.id, "ON"));
         let unhinted = if unhinted.len() <= MAX_GUESSED { &unhinted[..] } else { &[] };
-        let guesses = values::GUESSES[1..].iter().flat_map(|&guess| unhinted.iter().map(move |&id| (id, guess)));
+        let guesses = GUESSED_VALUES[1..].iter().flat_map(|&guess| unhinted.iter().map(move |&id| (id, guess)));
         for (id, value) in ticks.chain(guesses).collect::<Vec<_>>() {
             if self.has_locked_button(window) {
                 self.act(id, Action::Set(value.into()), care).await?;

@@ -2,7 +2,7 @@
 
 use restring_model::{
     Action, Class, Locator, SECRET_MASK, States, Step,
-    graph::{Control, Event, EventId, Hop, Model, Route, WindowId},
+    graph::{Control, Event, EventId, Hop, Model, Route, WindowId, suited_value},
 };
 
 use crate::{
@@ -52,7 +52,7 @@ impl<S: Subject> Explorer<'_, S> {
         let action = match action {
             Action::Set(text) if text == SECRET_MASK => {
                 let configured = values::configured(&self.rip.options.values, event).map(String::from);
-                Action::Set(configured.or_else(|| values::suited(event, &self.view().node(control))).unwrap_or(text))
+                Action::Set(configured.or_else(|| suited_value(self.view().node(control))).unwrap_or(text))
             }
             action => action,
         };

@@ -1,5 +1,7 @@
 //! What a name suggests that an event does. This orders the work; an event with any other name is still fired.
 
+use restring_model::graph::words;
+
 const OPENERS: &[&str] = &[
     "about",
     "add",
@@ -31,10 +33,6 @@ const DISMISSERS: &[&str] = &["cancel", "close", "dismiss", "no"];
 const ACCEPTERS: &[&str] = &["ok", "yes", "finish", "done", "open", "save", "select", "choose", "import", "export"];
 const ENDERS: &[&str] = &["quit", "exit", "close", "restart"];
 const DISCARDERS: &[&str] = &["new", "open", "reload", "revert"];
-
-pub fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
-}
 
 fn starts_with_one_of(name: &str, list: &[&str]) -> bool {
     words(name).next().is_some_and(|word| list.contains(&word.as_str()))

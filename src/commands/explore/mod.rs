@@ -1,14 +1,58 @@
 //! Commands that look at a build.
 
-use clap::Subcommand;
+mod account;
+mod diff;
+mod export;
+mod inspect;
+mod rip;
+mod standin;
 
-use crate::error::{Exit, Result};
+use std::path::Path;
+
+use clap::Subcommand;
+use restring_model::graph::Model;
+
+use crate::{
+    error::{Exit, Result},
+    store,
+};
+
+const MODEL_FILE: &str = "model.json";
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Explore a build, and write its windows and events to model.json
+    Rip(rip::Rip),
+    /// List what changed between two models, and the script lines that each change touches
+    Diff(diff::Diff),
+    /// Show the live widgets, each with a ready locator, and save a labelled screenshot
+    Inspect(inspect::Inspect),
+    /// Write a model as DOT, SVG or GUITAR's XML
+    Export(export::Export),
+}
 
 impl Command {
     pub async fn run(self) -> Result<Exit> {
-        match self {}
+        match self {
+            Command::Rip(command) => command.run().await,
+            Command::Diff(command) => command.run(),
+            Command::Inspect(command) => command.run().await,
+            Command::Export(command) => command.run(),
+        }
     }
+}
+
+/// Reads a model's file, or the one in a folder of results.
+fn read_model(path: &Path) -> Result<Model> {
+    store::read_json(&if path.is_dir() { path.join(MODEL_FILE) } else { path.into() })
+}
+
+/// An application's text, which must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Prints a command's result. A reader that has had enough, such as `head`, is no error.
+fn print(lines: &[String]) {
+    std::io::Write::write_all(&mut std::io::stdout(), (lines.join("\n") + "\n").as_bytes()).ok();
 }

@@ -17,6 +17,7 @@ mod merge;
 mod pairing;
 mod route;
 mod sighting;
+mod values;
 mod view;
 mod volatile;
 mod window;
@@ -39,6 +40,7 @@ pub use event::{Event, EventKind, Gesture, Sight, Skip};
 pub use fact::{Atom, Fact, Outcome};
 pub use id::{EventId, WindowId};
 pub use route::{Hop, Route};
+pub use values::{GUESSED_VALUES, sample_value, suited_value, words};
 pub use view::{Control, View};
 pub use window::Window;
 

@@ -1,0 +1,121 @@
+//! `restring rip`.
+
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use clap::Args;
+use futures_util::StreamExt;
+use restring_driver::{App, Desktops};
+use restring_languages::{Script, write_script};
+use restring_model::{EventSink, Pattern, RunEvent, Stage, graph::Model};
+use restring_replay::Replayer;
+use restring_ripper::RipOptions;
+
+use super::{MODEL_FILE, account, print, read_model, standin};
+use crate::{
+    error::{Error, Exit, Result},
+    options::{AppOptions, OutOption, pair, seconds},
+    store,
+};
+
+const FINDINGS_FOLDER: &str = "crashes";
+const STEP_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+pub struct Rip {
+    #[command(flatten)]
+    app: AppOptions,
+
+    #[command(flatten)]
+    out: OutOption,
+
+    /// Scripts, or folders of them, to follow as far as they run and to explore from
+    #[arg(value_name = "SCRIPT|DIR")]
+    scripts: Vec<PathBuf>,
+
+    /// Stop exploring after this long
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    budget: Duration,
+
+    /// What to enter in the field with this name or logical name
+    #[arg(long, value_name = "FIELD=TEXT", value_parser = pair)]
+    value: Vec<(String, String)>,
+
+    /// Never fire an event whose name or logical name, or whose menu's, this matches whole
+    #[arg(long, value_name = "REGEX", value_parser = Pattern::new)]
+    ignore: Vec<Pattern>,
+
+    /// The model of an earlier build, or its folder; what differs from it is explored first
+    #[arg(long, value_name = "MODEL")]
+    earlier: Option<PathBuf>,
+
+    /// Go on from the model in --out, which an interrupted rip of the same build left
+    #[arg(long)]
+    resume: bool,
+}
+
+impl Rip {
+    pub async fn run(self) -> Result<Exit> {
+        let started = Instant::now();
+        let path = self.out.out.join(MODEL_FILE);
+        let scripts: Vec<Script> = standin::scripts(&self.scripts)?.into_iter().map(|(_, script)| script).collect();
+        let earlier = self.earlier.as_deref().map(read_model).transpose()?.map(Arc::new);
+        let mut model = if self.resume && path.exists() { read_model(&path)? } else { Model::default() };
+        std::fs::create_dir_all(&self.out.out).map_err(|error| Error::io(&self.out.out, error))?;
+        let (app, jobs) = standin::app(&self.app);
+        let (desktops, events) = (Desktops::new(jobs), restring_report::terminal());
+        let (file, warn) = (path.clone(), events.clone());
+        let checkpoint = move |model: &Model| {
+            store::write_json(&file, model).unwrap_or_else(|error| warn(RunEvent::Warning(error.to_string())));
+        };
+        let options = RipOptions {
+            jobs,
+            budget: self.budget,
+            values: self.value.iter().cloned().collect(),
+            ignore: self.ignore.clone(),
+            earlier,
+            checkpoint: Some(Arc::new(checkpoint)),
+            ..RipOptions::default()
+        };
+        follow(&desktops, &app, jobs, &scripts, &mut model, &events).await?;
+        events(RunEvent::StageStarted { stage: Stage::Rip, total: None });
+        let ripped = restring_ripper::rip(&desktops, &app, &options, model, &events).await;
+        drop((options, events));
+        desktops.shut_down().await;
+
+        let model = ripped.map_err(standin::error)?;
+        store::write_json(&path, &model)?;
+        let findings = self.write_findings(&model)?;
+        print(&account::lines(&model, &path, &findings, started.elapsed()));
+        Ok(if findings.is_empty() { Exit::Success } else { Exit::Failed })
+    }
+
+    /// Writes a script for each crash or hang, in place of an earlier rip's.
+    fn write_findings(&self, model: &Model) -> Result<Vec<PathBuf>> {
+        let file = |number: usize| self.out.out.join(FINDINGS_FOLDER).join(format!("{number}.qtp"));
+        for stale in (model.findings().len() + 1..).map(file).take_while(|stale| stale.exists()) {
+            std::fs::remove_file(&stale).map_err(|error| Error::io(&stale, error))?;
+        }
+        let written = model.findings().iter().zip(1..).map(|(finding, number)| {
+            store::write(&file(number), write_script(&finding.failure.message, &finding.steps)).map(|()| file(number))
+        });
+        written.collect()
+    }
+}
+
+/// Learns what each script reaches. Any language can be replayed, where not every script can be read off as steps.
+async fn follow(desktops: &Desktops, app: &App, jobs: usize, scripts: &[Script], model: &mut Model, events: &EventSink) -> Result<()> {
+    if !scripts.is_empty() {
+        events(RunEvent::StageStarted { stage: Stage::Replay, total: Some(scripts.len()) });
+    }
+    let replayer = Replayer { desktops: desktops.clone(), app: app.clone(), timeout: STEP_TIMEOUT, camera: None, options: Default::default() };
+    let mut traces = futures_util::stream::iter(scripts).map(|script| replayer.run(script)).buffered(4 * jobs);
+    while let Some(trace) = traces.next().await {
+        model.absorb(&trace.map_err(|error| Error::Input(error.to_string()))?);
+        events(RunEvent::Advanced);
+    }
+    Ok(())
+}
