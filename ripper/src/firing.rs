@@ -176,9 +176,7 @@ impl<S: Subject> Explorer<'_, S> {
             Class::Field if node.is(States::MULTI_LINE) => {
                 Action::Type(configured.unwrap_or_else(|| GUESSED_VALUES[0].into()))
             }
-            Class::Field => Action::Set(
-                configured.unwrap_or_else(|| sample_value(node)),
-            ),
+            Class::Field => Action::Set(configured.unwrap_or_else(|| sample_value(node))),
             Class::Slider => Action::Set(configured.or_else(|| node.value.clone()).unwrap_or_default()),
             Class::CheckBox => Action::Set(if node.is(States::CHECKED) { "OFF" } else { "ON" }.into()),
             Class::ComboBox => {

@@ -10,4 +10,3 @@ pub fn configured<'a>(values: &'a BTreeMap<String, String>, event: &Event) -> Op
     let names = [&event.logical_name, &event.name, &event.signature.label];
     names.into_iter().filter(|name| !name.is_empty()).find_map(|name| named(name)).map(|(_, value)| value.as_str())
 }
-

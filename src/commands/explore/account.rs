@@ -16,7 +16,10 @@ pub fn lines(model: &Model, path: &Path, findings: &[PathBuf], took: Duration) -
     let (events, fired) = (model.events().count(), model.events().filter(|event| event.fired).count());
     let windows = model.windows().count();
     let plural = if windows == 1 { "" } else { "s" };
-    let mut lines = vec![format!("Found {events} events in {windows} window{plural}, and fired {fired}, in {:.1} s.", took.as_secs_f64())];
+    let mut lines = vec![format!(
+        "Found {events} events in {windows} window{plural}, and fired {fired}, in {:.1} s.",
+        took.as_secs_f64()
+    )];
     let mut by_reason: BTreeMap<String, Vec<&Event>> = BTreeMap::new();
     for (event, skip) in model.events().filter_map(|event| Some((event, event.skip.as_ref()?))) {
         by_reason.entry(skip.to_string()).or_default().push(event);

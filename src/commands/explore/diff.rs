@@ -101,12 +101,15 @@ fn lines(changes: &ModelDiff, uses: &Uses) -> Vec<String> {
         lines.push(format!("{heading} ({})", entries.len()));
         for (id, text) in entries {
             lines.push(printable(&format!("  {text}")));
-            lines.extend(uses.get(&id).into_iter().flatten().map(|at| format!("      {}:{}", at.file.display(), at.line)));
+            lines.extend(
+                uses.get(&id).into_iter().flatten().map(|at| format!("      {}:{}", at.file.display(), at.line)),
+            );
         }
     }
     lines.extend(lines.is_empty().then(|| "No event changed.".into()));
     for (events, here, there) in [(&changes.unexplored, "old", "new"), (&changes.newly_seen, "new", "old")] {
-        let note = || format!("Events of the {here} model in parts that the {there} one did not explore: {}", events.len());
+        let note =
+            || format!("Events of the {here} model in parts that the {there} one did not explore: {}", events.len());
         lines.extend((!events.is_empty()).then(note));
     }
     lines

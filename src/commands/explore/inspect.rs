@@ -53,8 +53,16 @@ impl Inspect {
             let bounds = node.bounds.filter(|_| control.showing && !control.blocked && !node.is_window());
             boxes.extend(bounds.map(|bounds| (boxes.len() + 1, bounds)));
             let number = bounds.map(|_| boxes.len().to_string()).unwrap_or_default();
-            let depth = node.ancestors().filter(|&above| view.control_of(above).is_some_and(|c| c.index == above.index())).count();
-            lines.push(printable(&format!("{number:>3} {}{}{}", "  ".repeat(depth), view.locator(control), remarks(node, control))));
+            let depth = node
+                .ancestors()
+                .filter(|&above| view.control_of(above).is_some_and(|c| c.index == above.index()))
+                .count();
+            lines.push(printable(&format!(
+                "{number:>3} {}{}{}",
+                "  ".repeat(depth),
+                view.locator(control),
+                remarks(node, control)
+            )));
         }
         let path = self.out.out.join("inspect.png");
         store::write(&path, label_screenshot(&picture, &boxes).map_err(|error| Error::in_file(&path, error))?)?;
@@ -90,9 +98,10 @@ fn remarks(node: Node<'_>, control: &Control) -> String {
         (node.is(States::MODAL), "modal"),
         (!control.enabled, "disabled"),
     ];
-    let remarks: Vec<String> = (value.map(|value| format!("{:?}", value.chars().take(MAX_VALUE).collect::<String>())).into_iter())
-        .chain(node.rows.map(|rows| format!("size {rows}")))
-        .chain(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.into()))
-        .collect();
+    let remarks: Vec<String> =
+        (value.map(|value| format!("{:?}", value.chars().take(MAX_VALUE).collect::<String>())).into_iter())
+            .chain(node.rows.map(|rows| format!("size {rows}")))
+            .chain(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.into()))
+            .collect();
     if remarks.is_empty() { String::new() } else { format!("   ' {}", remarks.join(", ")) }
 }

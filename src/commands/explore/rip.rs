@@ -107,11 +107,24 @@ impl Rip {
 }
 
 /// Learns what each script reaches. Any language can be replayed, where not every script can be read off as steps.
-async fn follow(desktops: &Desktops, app: &App, jobs: usize, scripts: &[Script], model: &mut Model, events: &EventSink) -> Result<()> {
+async fn follow(
+    desktops: &Desktops,
+    app: &App,
+    jobs: usize,
+    scripts: &[Script],
+    model: &mut Model,
+    events: &EventSink,
+) -> Result<()> {
     if !scripts.is_empty() {
         events(RunEvent::StageStarted { stage: Stage::Replay, total: Some(scripts.len()) });
     }
-    let replayer = Replayer { desktops: desktops.clone(), app: app.clone(), timeout: STEP_TIMEOUT, camera: None, options: Default::default() };
+    let replayer = Replayer {
+        desktops: desktops.clone(),
+        app: app.clone(),
+        timeout: STEP_TIMEOUT,
+        camera: None,
+        options: Default::default(),
+    };
     let mut traces = futures_util::stream::iter(scripts).map(|script| replayer.run(script)).buffered(4 * jobs);
     while let Some(trace) = traces.next().await {
         model.absorb(&trace.map_err(|error| Error::Input(error.to_string()))?);

@@ -70,7 +70,9 @@ mod tests {
 
     #[test]
     fn a_value_suits_the_name_or_the_label_before() {
-        let screen = sketch::screen("dialog Form\n entry E-mail\n entry Due date\n entry Port | value=22\n entry Motto\n label Price:\n entry");
+        let screen = sketch::screen(
+            "dialog Form\n entry E-mail\n entry Due date\n entry Port | value=22\n entry Motto\n label Price:\n entry",
+        );
         let values = [1, 2, 3, 4, 6].map(|index| sample_value(screen.node(index)));
         assert_eq!(values, [ADDRESS, "2024-03-15", "22", TEXT, NUMBER]);
     }
