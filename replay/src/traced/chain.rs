@@ -37,8 +37,11 @@ impl Chain {
         for (widget, at) in lineage.filter_map(|at| Some((look_ups[at].widget?, at))) {
             by_widget.entry(widget).or_insert(at);
         }
-        let is_stop =
-            |above: &Node<'_>| above.is_window() || above.class() == Class::Menu || by_widget.contains_key(&above.id);
+        // A nameless panel has only its position among all panels, which no two builds agree on.
+        let is_named = |above: &Node<'_>| above.class() != Class::Panel || !above.caption().is_empty();
+        let is_stop = |above: &Node<'_>| {
+            above.is_window() || above.class() == Class::Menu || by_widget.contains_key(&above.id) && is_named(above)
+        };
         let mut stops: Vec<Node<'_>> = std::iter::once(node).chain(node.ancestors().filter(is_stop)).collect();
         let main = node.screen().windows().find(|window| window.role == Role::Frame);
         stops.extend(main.filter(|_| node.top().class() == Class::Dialog));

@@ -55,6 +55,8 @@ pub struct Act {
     pub kind: Gesture,
     /// None for keys that go wherever the focus is.
     pub node: Option<Address>,
+    /// The tracer can look the node up again, should it be gone.
+    pub can_find_again: bool,
     pub argument: String,
     pub frames: Vec<Frame>,
 }

@@ -127,6 +127,15 @@ impl<'a> Journal<'a> {
             .filter_map(|entry| if let Kind::Opener(frames) = &entry.kind { Some((entry, frames)) } else { None })
     }
 
+    /// Whether the script itself reads what a look-up found, rather than a helper that sorts through the tree.
+    pub fn is_a_check(&self, look_up: usize, frames: &[Frame]) -> bool {
+        let Some(reader) = frames.last() else { return false };
+        let is_reader = |frame: &Frame| (&frame.file, &frame.function) == (&reader.file, &reader.function);
+        let asserts = |place: Place| texts(self.script, &place).last().is_some_and(|text| text.contains("assert"));
+        self.look_ups[look_up].frames.iter().any(is_reader)
+            || self.script.place(frames, &Call::default(), &[]).is_some_and(asserts)
+    }
+
     pub fn raised(&mut self, raised: &Raised) {
         let place = self.script.place(&raised.frames, &Call::default(), &[]);
         let is_a = |kind: &str| raised.kinds.iter().any(|other| other == kind);

@@ -16,7 +16,7 @@ use restring_model::{Failure, FailureKind, Trace};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     net::{UnixListener, UnixStream},
-    sync::mpsc,
+    sync::{mpsc, oneshot},
 };
 
 use self::{events::Event, journal::Journal, recorder::Recorder, workspace::Workspace};
@@ -69,9 +69,9 @@ pub async fn run(
                 if let Event::Raised(raised) = &event {
                     refuse_without_packages(&raised.message)?;
                 }
-                recorder.hear(event).await?;
+                let is_noted = recorder.hear(event).await?;
                 if !recorder.journal.has_failed() {
-                    heard.send(()).ok();
+                    heard.send(is_noted).ok();
                 }
             }
             status = child.wait() => {
@@ -90,14 +90,13 @@ pub async fn run(
 }
 
 /// Passes on each line of one Python process, which waits for the answer.
-async fn listen(stream: UnixStream, sender: mpsc::Sender<(String, tokio::sync::oneshot::Sender<()>)>) -> Option<()> {
+async fn listen(stream: UnixStream, sender: mpsc::Sender<(String, oneshot::Sender<bool>)>) -> Option<()> {
     let (reader, mut writer) = stream.into_split();
     let mut lines = BufReader::new(reader).lines();
     loop {
-        let (heard, answer) = tokio::sync::oneshot::channel();
+        let (heard, answer) = oneshot::channel();
         sender.send((lines.next_line().await.ok()??, heard)).await.ok()?;
-        answer.await.ok()?;
-        writer.write_all(b"\n").await.ok()?;
+        writer.write_all(format!("{}\n", answer.await.ok()?).as_bytes()).await.ok()?;
     }
 }
 

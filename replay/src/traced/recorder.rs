@@ -37,15 +37,24 @@ impl Sight {
 }
 
 impl Recorder<'_> {
-    pub async fn hear(&mut self, event: Event) -> Result<(), DriverError> {
+    /// False if the event's node is gone, and the tracer is to find it again.
+    pub async fn hear(&mut self, event: Event) -> Result<bool, DriverError> {
         match event {
             Event::LookUp(look_up) => self.look_up(look_up).await?,
-            Event::Act(act) => self.act(act).await?,
+            Event::Act(act) if act.kind == Gesture::Focus => self.focus = act.node,
+            Event::Act(act) => {
+                let given_focus = self.focus.take();
+                let sight = self.see(act.node.as_ref().or(given_focus.as_ref())).await?;
+                if act.can_find_again && act.node.is_some() && sight.node().is_none() {
+                    return Ok(false);
+                }
+                self.act(act, sight).await?;
+            }
             Event::Acted => self.acted().await?,
             Event::Read(read) => self.read(read).await?,
             Event::Raised(raised) => self.journal.raised(&raised),
         }
-        Ok(())
+        Ok(true)
     }
 
     fn id(&self, address: Option<&Address>) -> Option<WidgetId> {
@@ -159,6 +168,9 @@ impl Recorder<'_> {
         if property == Property::Size && known.0.last().is_none_or(|stop| stop.link.class != Class::Table) {
             return Ok(());
         }
+        if matches!(property, Property::Exists | Property::Name) && !self.journal.is_a_check(at, &frames) {
+            return Ok(());
+        }
         let sight = self.see(node.as_ref().filter(|_| property != Property::Exists)).await?;
         let widget = self.id(node.as_ref());
         self.journal.look_ups[at].widget = widget.or(self.journal.look_ups[at].widget);
@@ -212,13 +224,7 @@ impl Recorder<'_> {
         self.journal.push(entry);
     }
 
-    async fn act(&mut self, act: Act) -> Result<(), DriverError> {
-        if act.kind == Gesture::Focus {
-            self.focus = act.node;
-            return Ok(());
-        }
-        let given_focus = self.focus.take();
-        let sight = self.see(act.node.as_ref().or(given_focus.as_ref())).await?;
+    async fn act(&mut self, act: Act, sight: Sight) -> Result<(), DriverError> {
         let front = sight.screen.front();
         let typed_into = front
             .into_iter()

@@ -28,14 +28,16 @@ def _stream() -> TextIO:
     return connection.makefile("rw", encoding="utf-8", errors="replace")
 
 
-def send(event: str, **facts: Any) -> None:
+def send(event: str, **facts: Any) -> bool:
+    """Gives False if the event's node is gone, and Restring has noted nothing."""
     with _lock:
         stream = _stream()
         stream.write(json.dumps({"event": event, **facts}, ensure_ascii=False) + "\n")
         stream.flush()
-        if not stream.readline():
+        if not (answer := stream.readline()):
             # Restring ends a run at its first failure.
             os._exit(1)
+        return bool(json.loads(answer))
 
 
 def _located(frames: Iterable[tuple[FrameType, int, int]]) -> list[Frame]:
@@ -48,7 +50,10 @@ def _located(frames: Iterable[tuple[FrameType, int, int]]) -> list[Frame]:
             positions = code.co_positions() if hasattr(code, "co_positions") else ()
             _, end_line, _, end_column = next(itertools.islice(positions, instruction // 2, None), (None,) * 4)
             end = None if end_line is None or end_column is None else (end_line, end_column)
-            located.append({"file": os.path.normpath(path), "line": line, "end": end})
+            # A lambda or a comprehension is part of the function that holds it.
+            names = getattr(code, "co_qualname", code.co_name).split(".")
+            function = ".".join(name for name in names if not name.startswith("<"))
+            located.append({"file": os.path.normpath(path), "function": function, "line": line, "end": end})
     return located
 
 

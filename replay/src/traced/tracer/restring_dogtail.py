@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -15,6 +15,8 @@ from restring_channel import send, stack
 from restring_query import strings_of
 
 TIMEOUT = float(os.environ["RESTRING_TIMEOUT"])
+ROOT = "/org/a11y/atspi/accessible/root"
+CONTAINERS = ("frame", "dialog", "alert", "file chooser", "panel", "filler", "scroll pane", "tool bar")
 Function = Callable[..., Any]
 
 NODE_ACTIONS = {
@@ -53,7 +55,9 @@ READS = {
 class State(threading.local):
     # What dogtail and a predicate do inside a traced call is not the script's doing.
     inside = False
-    last_found: Any = None
+    last_found: Sequence[Any] = ()
+    # Repeats the last look-up.
+    find_again: Callable[[], Any] | None = None
 
 
 state = State()
@@ -103,53 +107,56 @@ def search(original: Function, attempts_option: str, parent: Any, args: Any, kwa
 
 
 def look_up(attempts_option: str | None) -> Function:
+    """A look-up with no option for its attempts gives every match."""
+
     def tracer(original: Function, parent: Any, *args: Any, **kwargs: Any) -> Any:
-        found = None
+        state.last_found = ()
+        state.find_again = functools.partial(tracer, original, parent, *args, **kwargs) if attempts_option else None
         try:
             if attempts_option is None:
-                found = original(parent, *args, **kwargs)
-            else:
-                found = state.last_found = search(original, attempts_option, parent, args, kwargs)
+                state.last_found = found = original(parent, *args, **kwargs)
+            elif (found := search(original, attempts_option, parent, args, kwargs)) is not None:
+                state.last_found = [found]
             return found
         finally:
-            predicate = args[0] if args else kwargs.get("pred", kwargs.get("given_predicate"))
-            nodes = [] if found is None else found if attempts_option is None else [found]
-            if parent.get_role_name() != "desktop frame" or any(
-                each.get_role_name() != "application" for each in nodes
-            ):
-                send(
-                    "look-up",
-                    parent=address(parent),
-                    found=[each for each in map(address, nodes) if each],
-                    many=attempts_option is None,
-                    strings=strings_of(predicate),
-                    frames=stack(),
-                )
+            report_look_up(parent, args[0] if args else kwargs.get("pred", kwargs.get("given_predicate")))
 
     return tracer
 
 
-def perform(kind: str, node: Any, argument: Any, action: Callable[[], Any]) -> Any:
-    send("act", kind=kind, node=address(node), argument=str(argument), frames=stack())
-    result = action()
+def report_look_up(parent: Any, predicate: Any) -> None:
+    found, many = [each for each in map(address, state.last_found) if each], state.find_again is None
+    # An application is no widget.
+    if any(path == ROOT for _, path in found) or type(predicate).__name__ == "IsAnApplicationNamed":
+        return
+    send("look-up", parent=address(parent), found=found, many=many, strings=strings_of(predicate), frames=stack())
+
+
+def perform(kind: str, node: Any, argument: Any, action: Function, find_again: Callable[[], Any] | None = None) -> Any:
+    """The application may rebuild a widget while Restring reads the screen, which is no fault of the script's."""
+    facts = {"kind": kind, "argument": f"{argument:g}" if type(argument) is float else str(argument), "frames": stack()}
+    if not send("act", node=address(node), can_find_again=find_again is not None, **facts) and find_again:
+        return perform(kind, find_again() or node, argument, action)
+    result = action(node)
     send("acted")
     return result
 
 
 def node_action(kind: str) -> Function:
     def tracer(original: Function, node: Any, *args: Any, **kwargs: Any) -> Any:
-        argument = kwargs.get("button", 1) if kind in POINTER_ACTIONS else next(iter(kwargs.values()), "")
-        return perform(kind, node, args[0] if args else argument, lambda: original(node, *args, **kwargs))
+        named = kwargs.get("button", 1) if kind in POINTER_ACTIONS else next(iter(kwargs.values()), "")
+        find_again = state.find_again if node in state.last_found else None
+        return perform(kind, node, args[0] if args else named, lambda it: original(it, *args, **kwargs), find_again)
 
     return tracer
 
 
 def named_action(original: Function, action: Any) -> Any:
-    return perform("activate", action.node, action.name, lambda: original(action))
+    return perform("activate", action.node, action.name, lambda _: original(action))
 
 
 def node_at(x: int, y: int) -> Any:
-    """The node that was looked up last, if it is at this point; else the innermost one there."""
+    """The widget that was looked up last, if it is at this point; else the innermost one there."""
     from gi.repository import Atspi, GLib
 
     def holds_point(node: Any) -> bool:
@@ -159,9 +166,11 @@ def node_at(x: int, y: int) -> Any:
             return bool(shows and box.x <= x <= box.x + box.width and box.y <= y <= box.y + box.height)
         return False
 
-    if state.last_found is not None and holds_point(state.last_found):
-        return state.last_found
-    node, below = None, [window for application in Atspi.get_desktop(0) if application for window in application]
+    node = next(filter(holds_point, state.last_found), None)
+    if node is None:
+        below = [window for application in Atspi.get_desktop(0) if application for window in application]
+    else:
+        below = list(node) if node.get_role_name() in CONTAINERS else []
     while inner := next(filter(holds_point, reversed(below)), None):
         node, below = inner, [inner[index] for index in range(min(len(inner), 500))]
     return node
@@ -170,10 +179,10 @@ def node_at(x: int, y: int) -> Any:
 def raw_action(kind: str) -> Function:
     def tracer(original: Function, *args: Any, **kwargs: Any) -> Any:
         given = inspect.signature(original).bind(*args, **kwargs).arguments
-        node, argument = None, next(iter(given.values()))
-        if kind in POINTER_ACTIONS:
-            node, argument = node_at(given["x"], given["y"]), given.get("button", 1)
-        return perform(kind, node, argument, lambda: original(*args, **kwargs))
+        if kind not in POINTER_ACTIONS:
+            return perform(kind, None, next(iter(given.values())), lambda _: original(*args, **kwargs))
+        find = functools.partial(node_at, given["x"], given["y"])
+        return perform(kind, find(), given.get("button", 1), lambda _: original(*args, **kwargs), find)
 
     return tracer
 

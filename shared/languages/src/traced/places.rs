@@ -1,11 +1,11 @@
 //! From the frames of a running Python to the statements and literals of a step.
 
-use std::path::PathBuf;
+use std::{cmp::Reverse, path::PathBuf};
 
 use restring_model::{Origin, Place, Span};
 use serde::Deserialize;
 
-use super::Suite;
+use super::{Suite, role_named};
 use crate::{
     Script, SourceFile, gherkin,
     python::{Literal, strings_in},
@@ -16,6 +16,8 @@ use crate::{
 pub struct Frame {
     /// One of [`Suite::paths`]; any other frame is passed over.
     pub file: PathBuf,
+    #[serde(default)]
+    pub function: String,
     pub line: u32,
     /// The line and the column, in bytes, at which the running expression ends.
     pub end: Option<(u32, usize)>,
@@ -85,27 +87,31 @@ pub(super) fn home<'a>(
     level.or(statements.clone().next_back())
 }
 
-/// The call that gave a look-up its strings, then their literals.
+/// The call that gave a look-up its first string, then the literals of all its strings there.
 fn source(sites: &[Site], strings: &[&str], taken: &[Origin]) -> Vec<Span> {
-    let find = |fits: &dyn Fn(&str) -> bool| {
-        sites.iter().rev().find_map(|site| {
-            let fitting = site.literals.iter().filter(|(_, value)| !value.trim().is_empty() && fits(value));
-            let literal = fitting.min_by_key(|(span, value)| {
-                (usize::MAX - value.len(), taken.iter().any(|origin| origin.span == *span))
-            })?;
-            Some((&site.call, &literal.0))
-        })
+    let in_site = |site: &Site, fits: &dyn Fn(&str) -> bool| {
+        let fitting = site.literals.iter().filter(|(_, value)| !value.trim().is_empty() && fits(value));
+        let is_taken = |span: &Span| taken.iter().any(|origin| origin.span == *span);
+        fitting.min_by_key(|(span, value)| (Reverse(value.len()), is_taken(span))).map(|(span, _)| span.clone())
     };
-    let found = strings.iter().filter_map(|&string| {
+    let named = strings.split_first().and_then(|(&name, roles)| {
+        // A wrapper may have escaped the name, put it into a pattern, or cut it out of a path.
+        let (unescaped, is_role) = (name.replace('\\', ""), role_named(name).is_some());
         let is_piece = |value: &str| {
-            string.contains(value) && value.contains(char::is_alphanumeric) && super::role_named(value).is_none()
+            let is_inside = name.contains(value) || unescaped.contains(value);
+            is_inside
+                && value.contains(char::is_alphanumeric)
+                && !value.starts_with('\\')
+                && role_named(value).is_none()
         };
-        let holds = |value: &str| value.contains(string) && super::role_named(string).is_none();
-        find(&|value| value == string).or_else(|| find(&holds)).or_else(|| find(&is_piece))
+        let tests: [&dyn Fn(&str) -> bool; 3] = [&|value| value == name, &|value| value.contains(name), &is_piece];
+        let mut tests = tests.into_iter().take(if is_role { 1 } else { 3 });
+        let (site, literal) =
+            tests.find_map(|fits| sites.iter().rev().find_map(|site| Some((site, in_site(site, fits)?))))?;
+        let roles = roles.iter().filter_map(|&role| in_site(site, &|value| value == role));
+        Some([site.call.clone(), literal].into_iter().chain(roles).collect())
     });
-    let found: Vec<(&Span, &Span)> = found.collect();
-    let call = found.first().map(|&(call, _)| call).or(sites.last().map(|site| &site.call));
-    call.into_iter().chain(found.iter().map(|&(_, literal)| literal)).cloned().collect()
+    named.unwrap_or_else(|| sites.last().map(|site| site.call.clone()).into_iter().collect())
 }
 
 fn site(files: &[SourceFile], suite: &Suite, frame: &Frame) -> Option<Site> {

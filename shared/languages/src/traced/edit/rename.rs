@@ -108,17 +108,16 @@ impl Editor<'_> {
 
     /// Edits a literal that is a regular expression, or a part of a name.
     fn repattern(&self, literal: &Span, old: &Pattern, text: &str, sought: &Sought) -> Option<TextEdit> {
-        let (value, source) = (
-            self.value(literal),
-            sought.pattern.as_ref().map_or_else(|| Pattern::escape(text), |pattern| pattern.as_str().into()),
-        );
-        match self.code(literal) {
-            None if value.starts_with("r:") => Some(TextEdit::new(literal.clone(), gherkin::pattern(&source))),
-            Some(_) if old.as_str().starts_with("(?:") || sought.pattern.is_some() && value.contains(".*") => {
-                self.write(literal, &source)
-            }
-            _ => self.write(literal, text).filter(|_| !text.is_empty()),
+        let value = self.value(literal);
+        let lasting = sought.pattern.as_ref().filter(|_| value.contains(".*")).map(Pattern::as_str);
+        if self.code(literal).is_none() && value.starts_with("r:") {
+            return Some(TextEdit::new(literal.clone(), gherkin::pattern(lasting.unwrap_or(&Pattern::escape(text)))));
         }
+        // A name that is a pattern for itself suits a wrapper that escapes it and one that does not.
+        let is_pattern = old.as_str().starts_with("(?:") && old.as_str().contains(&value);
+        let needs_escapes = is_pattern && !Pattern::new(text).is_ok_and(|pattern| pattern.matches(text));
+        let name = if needs_escapes { Pattern::escape(text) } else { text.into() };
+        self.write(literal, lasting.unwrap_or(&name)).filter(|_| !text.is_empty())
     }
 
     fn write(&self, literal: &Span, value: &str) -> Option<TextEdit> {
