@@ -13,8 +13,6 @@ pub struct App {
     pub pause: Duration,
     /// At the end, ask the application to quit before killing it, so that it writes its coverage data.
     pub gentle_exit: bool,
-    /// Show the desktop in a window on the user's own display.
-    pub visible: bool,
 }
 
 impl App {

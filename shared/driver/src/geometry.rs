@@ -14,7 +14,11 @@ pub trait Area {
     fn is_empty(self) -> bool;
     /// The part that lies in both.
     fn within(self, other: Rect) -> Rect;
+    /// The smallest that holds both.
+    fn spanning(self, other: Rect) -> Rect;
     fn moved(self, by: Point) -> Rect;
+    /// The move that gives both one centre.
+    fn centring_on(self, other: Rect) -> Point;
 }
 
 // Toolkits give the ends of the integer range for what has no place, so all sums saturate.
@@ -36,6 +40,18 @@ impl Area for Rect {
         let right = self.x.saturating_add(self.width).min(other.x.saturating_add(other.width));
         let bottom = self.y.saturating_add(self.height).min(other.y.saturating_add(other.height));
         Rect { x, y, width: right.saturating_sub(x).max(0), height: bottom.saturating_sub(y).max(0) }
+    }
+
+    fn spanning(self, other: Rect) -> Rect {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = self.x.saturating_add(self.width).max(other.x.saturating_add(other.width));
+        let bottom = self.y.saturating_add(self.height).max(other.y.saturating_add(other.height));
+        Rect { x, y, width: right.saturating_sub(x), height: bottom.saturating_sub(y) }
+    }
+
+    fn centring_on(self, other: Rect) -> Point {
+        let (from, to) = (self.centre(), other.centre());
+        Point { x: to.x.saturating_sub(from.x), y: to.y.saturating_sub(from.y) }
     }
 
     fn moved(self, by: Point) -> Rect {

@@ -50,8 +50,8 @@ pub fn explain(lacks: &[Lack]) -> String {
 }
 
 pub(crate) fn missing_programs(app: &App) -> Vec<Lack> {
-    let server = if app.visible { ("Xephyr", "xserver-xephyr") } else { ("Xvfb", "xvfb") };
-    let desktop = [server, ("dbus-daemon", "dbus-daemon"), (BUS_LAUNCHER, "at-spi2-core"), ("openbox", "openbox")];
+    let desktop =
+        [("Xvfb", "xvfb"), ("dbus-daemon", "dbus-daemon"), (BUS_LAUNCHER, "at-spi2-core"), ("openbox", "openbox")];
     let needed = desktop.into_iter().chain((!app.containment.no_sandbox).then_some(("bwrap", "bubblewrap")));
     needed
         .filter(|(what, _)| find_tool(what).is_none())

@@ -59,9 +59,9 @@ impl Desktops {
         sandbox::check_paths(app)?;
         self.check_machine(app).await?;
         let slot = self.0.slots.clone().acquire_owned().await.ok();
-        let desktop = match self.take_warm(app.visible).await {
+        let desktop = match self.take_warm().await {
             Some(desktop) => desktop,
-            None => Desktop::start(app.visible).await?,
+            None => Desktop::start().await?,
         };
         let worker = Worker::enlist(&self.0);
         let sandbox = Sandbox::prepare(&desktop, app, worker.number)?;
@@ -78,9 +78,9 @@ impl Desktops {
         if lacks.is_empty() { Ok(()) } else { Err(DriverError::Lacks(lacks)) }
     }
 
-    async fn take_warm(&self, visible: bool) -> Option<Desktop> {
+    async fn take_warm(&self) -> Option<Desktop> {
         loop {
-            let desktop = lock(&self.0.warm).pop_if(|desktop| desktop.visible == visible)?;
+            let desktop = lock(&self.0.warm).pop()?;
             if desktop.examine().await.is_ok() {
                 return Some(desktop);
             }
@@ -158,10 +158,8 @@ impl Lease {
 impl Held {
     async fn release(mut self) -> String {
         let all_gone = self.running.stop().await;
-        let is_clean = all_gone
-            && !self.desktop.visible
-            && std::fs::remove_dir_all(&self.sandbox.folder).is_ok()
-            && self.desktop.reset().await.is_ok();
+        let is_clean =
+            all_gone && std::fs::remove_dir_all(&self.sandbox.folder).is_ok() && self.desktop.reset().await.is_ok();
         if is_clean {
             lock(&self.worker.pool.warm).push(self.desktop);
         } else {

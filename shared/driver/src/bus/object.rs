@@ -10,6 +10,7 @@ use tokio::join;
 use zbus::zvariant::{DynamicType, OwnedObjectPath, OwnedValue, Type, Value};
 
 use super::{Peer, connection::Call};
+use crate::geometry::Area;
 
 const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 const ACTION: &str = "org.a11y.atspi.Action";
@@ -119,14 +120,6 @@ impl Object {
         self.call(ACCESSIBLE, "GetInterfaces", ()).await
     }
 
-    pub async fn attributes(&self) -> Option<HashMap<String, String>> {
-        self.call(ACCESSIBLE, "GetAttributes", ()).await
-    }
-
-    pub async fn parent(&self) -> Option<Object> {
-        self.other(self.get(ACCESSIBLE, "Parent").await?)
-    }
-
     pub async fn children(&self) -> Option<Vec<Object>> {
         let children: Vec<Reference> = self.call(ACCESSIBLE, "GetChildren", ()).await?;
         Some(children.into_iter().filter_map(|child| self.other(child)).collect())
@@ -199,6 +192,12 @@ impl Object {
     pub async fn extents(&self, relative_to: CoordType) -> Option<Rect> {
         let ((x, y, width, height),) = self.call(COMPONENT, "GetExtents", relative_to as u32).await?;
         Some(Rect { x, y, width, height })
+    }
+
+    /// Whether the toolkit finds the object at its own centre, which it does not for one that is not drawn.
+    pub async fn is_drawn(&self) -> bool {
+        let Some(centre) = self.extents(CoordType::Window).await.map(Area::centre) else { return false };
+        self.call(COMPONENT, "Contains", (centre.x, centre.y, CoordType::Window as u32)).await == Some(true)
     }
 
     pub async fn grab_focus(&self) -> Option<bool> {

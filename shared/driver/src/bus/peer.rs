@@ -39,7 +39,7 @@ impl Peer {
             pid: registry.process_of(&root.name).await,
             root,
             toolkit: OnceLock::new(),
-            bus: registry.0.clone(),
+            bus: registry.bus.clone(),
             direct: OnceLock::new(),
             in_flight: Semaphore::new(CALLS_IN_FLIGHT),
             deadline: Mutex::new(deadline),

@@ -1,7 +1,11 @@
 //! The accessibility bus of one desktop, and its list of applications.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
+use futures_util::future::try_join_all;
 use zbus::zvariant::OwnedObjectPath;
 
 use super::{
@@ -28,24 +32,35 @@ const EVENTS: [&str; 12] = [
     "window:",
 ];
 
-pub struct Registry(pub(super) Arc<Bus>);
+pub struct Registry {
+    pub(super) bus: Arc<Bus>,
+    listening: AtomicBool,
+}
 
 fn lost(_: CallError) -> DriverError {
     DriverError::DesktopLost("the accessibility bus or its registry does not answer".into())
 }
 
 impl Registry {
-    /// The first call has the bus start the registry.
     pub async fn join(bus: Arc<Bus>) -> Result<Registry, DriverError> {
-        for event in EVENTS {
-            let call = Call { to: NAME, path: "/org/a11y/atspi/registry", interface: NAME, method: "RegisterEvent" };
-            bus.call::<()>(call, &event, DEADLINE).await.map_err(lost)?;
-        }
         for kind in ["Object", "Window"] {
             let rule = format!("type='signal',interface='org.a11y.atspi.Event.{kind}'");
             bus.ask_daemon::<()>("AddMatch", &rule).await.map_err(lost)?;
         }
-        Ok(Registry(bus))
+        let registry = Registry { bus, listening: AtomicBool::new(false) };
+        // The first call has the bus start the registry.
+        registry.applications().await?;
+        Ok(registry)
+    }
+
+    /// Asks applications for their signals, or stops asking.
+    pub async fn listen(&self, on: bool) -> Result<(), DriverError> {
+        if self.listening.swap(on, Ordering::Relaxed) == on {
+            return Ok(());
+        }
+        let method = if on { "RegisterEvent" } else { "DeregisterEvent" };
+        let call = || Call { to: NAME, path: "/org/a11y/atspi/registry", interface: NAME, method };
+        try_join_all(EVENTS.iter().map(|event| self.call::<()>(call(), event, DEADLINE))).await.map(drop).map_err(lost)
     }
 
     pub async fn applications(&self) -> Result<Vec<Address>, DriverError> {
@@ -68,6 +83,6 @@ impl std::ops::Deref for Registry {
     type Target = Bus;
 
     fn deref(&self) -> &Bus {
-        &self.0
+        &self.bus
     }
 }

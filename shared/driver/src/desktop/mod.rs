@@ -35,7 +35,6 @@ pub struct Desktop {
     pub registry: Registry,
     pub socket: PathBuf,
     pub cookie: [u8; 16],
-    pub visible: bool,
     /// The processes through which input and events pass.
     pub relays: Vec<u32>,
     servers: Servers,
@@ -49,20 +48,20 @@ struct Servers {
 }
 
 impl Desktop {
-    pub async fn start(visible: bool) -> Result<Desktop, DriverError> {
-        let started = tokio::time::timeout(START_LIMIT, Desktop::assemble(visible)).await;
+    pub async fn start() -> Result<Desktop, DriverError> {
+        let started = tokio::time::timeout(START_LIMIT, Desktop::assemble()).await;
         started.unwrap_or_else(|_| Err(DriverError::DesktopLost("it did not start within a minute".into())))
     }
 
-    async fn assemble(visible: bool) -> Result<Desktop, DriverError> {
+    async fn assemble() -> Result<Desktop, DriverError> {
         let mut servers = Servers { group: Group::new().await?, children: Mutex::default(), variables: Vec::new() };
         let folder = servers.folder();
         let cookie = fs::create_dir(&folder)
-            .and_then(|()| settings::write(&folder, visible))
+            .and_then(|()| settings::write(&folder))
             .map_err(|error| DriverError::machine(format!("write in {}", folder.display()), error))?;
 
         let ((x_pid, number), (_, session_address)) =
-            tokio::try_join!(servers.start_display(visible), servers.start_session_bus())?;
+            tokio::try_join!(servers.start_display(), servers.start_session_bus())?;
         servers.variables = vec![
             ("DISPLAY", format!(":{number}").into()),
             ("XAUTHORITY", folder.join("Xauthority").into()),
@@ -80,7 +79,7 @@ impl Desktop {
         servers.until(|| std::future::ready(display.has_window_manager().then_some(()))).await?;
 
         let relays = [x_pid, manager].into_iter().chain(registry.bus_process().await).collect();
-        Ok(Desktop { display, registry, socket, cookie, visible, relays, servers })
+        Ok(Desktop { display, registry, socket, cookie, relays, servers })
     }
 
     /// Where each start keeps its own folders.
@@ -125,6 +124,7 @@ impl Desktop {
             while !self.registry.applications().await?.is_empty() || !self.display.clients()?.is_empty() {
                 tokio::time::sleep(START_POLL).await;
             }
+            self.registry.listen(false).await?;
             self.registry.take_signals();
             self.display.reset()
         };
@@ -182,20 +182,12 @@ impl Servers {
         Ok((self.keep(name, child), line.trim().into()))
     }
 
-    async fn start_display(&self, visible: bool) -> Result<(u32, String), DriverError> {
+    async fn start_display(&self) -> Result<(u32, String), DriverError> {
         let size = format!("{}x{}x24", SCREEN.width, SCREEN.height);
-        let name = if visible { "Xephyr" } else { "Xvfb" };
-        let mut command =
-            self.command(name, &["-displayfd", "1", "-auth", "Xauthority", "-nolisten", "tcp", "-noreset", "-s", "0"]);
-        if visible {
-            command.args(["-screen", &size, "-title", "Restring"]);
-            command
-                .envs(["DISPLAY", "XAUTHORITY", "HOME"].iter().filter_map(|key| Some((key, std::env::var_os(key)?))));
-        } else {
-            // A key whose release waits for a busy machine must not repeat.
-            command.args(["-screen", "0", &size, "-r"]);
-        }
-        self.start_listener(name, command).await
+        let mut command = self.command("Xvfb", &["-displayfd", "1", "-auth", "Xauthority", "-nolisten", "tcp"]);
+        // No screen saver, and no repeat of a key whose release waits for a busy machine.
+        command.args(["-screen", "0", &size, "-noreset", "-s", "0", "-r"]);
+        self.start_listener("Xvfb", command).await
     }
 
     async fn start_session_bus(&self) -> Result<(u32, String), DriverError> {

@@ -8,6 +8,7 @@
   <keyboard>
     <keybind key="A-F4"><action name="Close"/></keybind>
   </keyboard>
+  <!-- With no binding at all, the built-in ones would grab every click and replay it. -->
   <mouse>
     <context name="Titlebar">
       <mousebind button="Left" action="Press"><action name="Focus"/><action name="Raise"/></mousebind>
@@ -16,6 +17,5 @@
     <context name="Close">
       <mousebind button="Left" action="Click"><action name="Close"/></mousebind>
     </context>
-    <!-- for people -->
   </mouse>
 </openbox_config>

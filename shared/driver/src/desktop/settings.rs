@@ -2,16 +2,11 @@
 
 use std::{fs, io, path::Path};
 
-/// A binding on clients makes the window manager grab every click and replay it, which only a person needs.
-const CLICK_TO_FOCUS: &str = r#"<context name="Client">
-  <mousebind button="Left" action="Press"><action name="Focus"/><action name="Raise"/></mousebind>
-</context>"#;
-
 /// Nothing may move or blink by itself, or the application would never be at rest.
 const GTK: &str = "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-error-bell=0\n";
 
 /// Writes them into the folder that the sandbox can read, and returns the display's cookie.
-pub fn write(folder: &Path, visible: bool) -> io::Result<[u8; 16]> {
+pub fn write(folder: &Path) -> io::Result<[u8; 16]> {
     // With no service folders, nothing in the sandbox can have the bus start a program outside it.
     let bus = format!(
         r#"<busconfig><type>session</type><auth>EXTERNAL</auth><listen>unix:path={}/bus</listen>
@@ -20,8 +15,7 @@ pub fn write(folder: &Path, visible: bool) -> io::Result<[u8; 16]> {
         folder.display()
     );
     fs::write(folder.join("bus.conf"), bus)?;
-    let bindings = if visible { CLICK_TO_FOCUS } else { "" };
-    fs::write(folder.join("openbox.xml"), include_str!("openbox.xml").replace("<!-- for people -->", bindings))?;
+    fs::write(folder.join("openbox.xml"), include_str!("openbox.xml"))?;
     for version in ["gtk-3.0", "gtk-4.0"] {
         fs::create_dir(folder.join(version))?;
         fs::write(folder.join(version).join("settings.ini"), GTK)?;

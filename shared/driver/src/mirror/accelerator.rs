@@ -9,8 +9,8 @@ pub fn accelerator(binding: &str) -> String {
     let shortcut = shortcut.split_whitespace().next().unwrap_or("").to_lowercase().replace('<', "").replace('>', "+");
     let shortcut = shortcut.replace("primary+", "ctrl+").replace("control+", "ctrl+");
     let (modifiers, key) = match shortcut.strip_suffix('+') {
-        Some(modifiers) => (modifiers, "plus"),
-        None => shortcut.rsplit_once('+').unwrap_or(("", &shortcut)),
+        Some(modifiers) if modifiers.ends_with('+') => (modifiers, "plus"),
+        _ => shortcut.rsplit_once('+').unwrap_or(("", &shortcut)),
     };
     let held = ["ctrl", "alt", "shift", "super"].into_iter().filter(|name| modifiers.contains(name));
     held.chain([if key == "del" { "delete" } else { key }]).collect::<Vec<_>>().join("+")

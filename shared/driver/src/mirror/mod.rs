@@ -1,6 +1,7 @@
 //! A copy of the applications' widget trees, of which only what changed is read again.
 
 mod accelerator;
+mod even;
 mod read;
 mod refresh;
 mod roles;
@@ -9,9 +10,11 @@ mod screen;
 use std::{collections::HashMap, sync::Arc};
 
 use atspi::StateSet;
-pub use read::{Nature, read_text, shown_text};
+pub use even::{header_rows, rows};
+pub use read::{Nature, read_text};
 pub use refresh::Scope;
 use restring_model::{States, Widget, WidgetId};
+pub use screen::Extent;
 
 use crate::bus::{Address, Object, Peer};
 
@@ -33,6 +36,8 @@ pub struct Entry {
     /// None while it is hidden, unless a survey has read it.
     widget: Option<Arc<Widget>>,
     pub children: Vec<WidgetId>,
+    /// It counts as showing, because a step is about to scroll to it.
+    sought: bool,
     /// An item beyond those that are read, which a step has asked for.
     pinned: Option<WidgetId>,
     stale: bool,
@@ -69,9 +74,32 @@ impl Mirror {
     /// Keeps one more item of a long table on the screen, from the next refresh on.
     pub fn pin(&mut self, table: WidgetId, item: Object) -> WidgetId {
         let id = self.admit(item);
-        self.entry_mut(table).pinned = Some(id);
+        let is_child = self.entry(table).children.contains(&id);
+        self.entry_mut(table).pinned = (!is_child).then_some(id);
+        self.entry_mut(id).sought = true;
         self.doubt(id);
         id
+    }
+
+    /// Lets pinned items count as hidden again, if they are out of view. Returns whether there were any.
+    pub fn stop_seeking(&mut self) -> bool {
+        let sought = self.entries.iter_mut().filter(|entry| entry.sought);
+        sought.map(|entry| (entry.sought, entry.stale) = (false, true)).count() > 0
+    }
+
+    /// Gives a table's cells the ids of those that stood in their places.
+    fn admit_cells(&mut self, table: WidgetId, cells: Vec<Object>) -> Vec<WidgetId> {
+        let mut places = self.entry(table).children.clone().into_iter();
+        let admit = |cell: Object| {
+            let Some(id) = places.next() else { return self.admit(cell) };
+            self.ids.insert(cell.address.clone(), id);
+            let old = std::mem::replace(&mut self.entry_mut(id).object, cell);
+            if old.address != self.entry(id).object.address && self.ids.get(&old.address) == Some(&id) {
+                self.ids.remove(&old.address);
+            }
+            id
+        };
+        cells.into_iter().map(admit).collect()
     }
 
     fn admit(&mut self, object: Object) -> WidgetId {
@@ -84,6 +112,7 @@ impl Mirror {
                 widget: None,
                 children,
                 pinned: None,
+                sought: false,
                 stale: true,
             });
             WidgetId(self.entries.len() as u32 - 1)

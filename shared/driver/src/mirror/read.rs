@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use atspi::StateSet;
+use atspi::{State, StateSet};
 use futures_util::future::join_all;
 use restring_model::{Class, Role, States, Widget};
 use tokio::join;
 
 use super::{accelerator::accelerator, roles::role_of};
-use crate::bus::{Object, Summary};
+use crate::{
+    bus::{Object, Summary},
+    toolkit::Identity,
+};
 
 const MOST_CHILDREN: u32 = 400;
 const MOST_CELLS: u32 = 150;
@@ -23,6 +26,8 @@ pub struct Nature {
     pub has_number: bool,
     pub has_cells: bool,
     pub has_selection: bool,
+    /// It draws only some of its children, and calls them all visible.
+    pub is_stack: bool,
     pub label: Option<Object>,
     pub actions: Vec<String>,
     accelerator: String,
@@ -36,23 +41,35 @@ pub struct Reading {
     pub children: Vec<Object>,
 }
 
+/// Which widgets are worth more than a look at their states.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Showing,
+    /// Also those that would show if they were scrolled to.
+    Visible,
+    Any,
+}
+
 #[derive(Clone, Copy)]
 pub struct Manner {
     /// It showed last time, so everything can be asked at once.
     pub expect_showing: bool,
-    pub even_if_hidden: bool,
+    pub wanted: Wanted,
 }
 
-/// None for a widget that is hidden or has gone.
+/// None for a widget that is not wanted or has gone.
 pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -> Option<Reading> {
     let toolkit = object.peer.toolkit();
-    let is_wanted = |reported: &StateSet| {
-        manner.even_if_hidden || toolkit.even_states(Role::Other, *reported).contains(States::SHOWING)
+    let is_wanted = |reported: &StateSet| match manner.wanted {
+        Wanted::Any => true,
+        Wanted::Visible if reported.contains(State::Visible) => true,
+        _ => toolkit.even_states(Role::Other, *reported).contains(States::SHOWING),
     };
     let nature = async {
         match known {
-            Some(nature) => Some(nature),
-            None => read_nature(object).await.map(Arc::new),
+            Some(nature) if toolkit.identity != Identity::Reused => Some(nature),
+            Some(nature) if manner.expect_showing && role_of(object.role().await?) == nature.role => Some(nature),
+            _ => read_nature(object).await.map(Arc::new),
         }
     };
     let (reported, (summary, nature)) = if manner.expect_showing {
@@ -64,15 +81,14 @@ pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -
     let (summary, nature) = (summary?, nature?);
     let most = if nature.has_cells { MOST_CELLS } else { MOST_CHILDREN };
     let (children, label, value, rows) = join!(
-        read_children(object, summary.child_count, most),
+        read_children(object, &nature, summary.child_count, most),
         read_label(&nature),
         read_value(object, &nature, &summary),
         read_rows(object, &nature, &summary)
     );
     let mut states = toolkit.even_states(nature.role, reported);
     states.set(States::CUT, summary.child_count > most);
-    if nature.role.class() == Class::Menu && (nature.role == Role::Menu || toolkit.hides_popups && !children.is_empty())
-    {
+    if nature.role.class() == Class::Menu && toolkit.hides_popups && !children.is_empty() {
         states.insert(States::HAS_POPUP);
     }
     let widget = Widget {
@@ -96,6 +112,10 @@ async fn read_nature(object: &Object) -> Option<Nature> {
     let (role, label, accessible_id) = join!(object.role(), object.labelled_by(), id);
     let role = role_of(role?);
     let mut nature = Nature { role, label, accessible_id: accessible_id.unwrap_or_default(), ..Nature::default() };
+    if role == Role::Panel && object.peer.toolkit().shows_hidden_pages {
+        let children = object.children().await.unwrap_or_default();
+        nature.is_stack = children.len() > 1 && join_all(children.iter().map(Object::is_drawn)).await.contains(&false);
+    }
     if matches!(role, Role::Panel | Role::Separator | Role::ScrollPane | Role::Icon | Role::ScrollBar) {
         return Some(nature);
     }
@@ -112,13 +132,18 @@ async fn read_nature(object: &Object) -> Option<Nature> {
     Some(nature)
 }
 
-async fn read_children(object: &Object, count: u32, most: u32) -> Vec<Object> {
-    match count {
+async fn read_children(object: &Object, nature: &Nature, count: u32, most: u32) -> Vec<Object> {
+    let children = match count {
         0 => Vec::new(),
         // Asking a spreadsheet for all its children would never end.
         _ if count > most => join_all((0..most).map(|index| object.child(index))).await.into_iter().flatten().collect(),
         _ => object.children().await.unwrap_or_default(),
+    };
+    if !nature.is_stack {
+        return children;
     }
+    let drawn = join_all(children.iter().map(Object::is_drawn)).await;
+    children.into_iter().zip(drawn).filter_map(|(child, drawn)| drawn.then_some(child)).collect()
 }
 
 async fn read_label(nature: &Nature) -> String {
@@ -129,7 +154,7 @@ async fn read_label(nature: &Nature) -> String {
 }
 
 /// An object's name, or its text if it has none.
-pub async fn shown_text(object: &Object) -> Option<String> {
+async fn shown_text(object: &Object) -> Option<String> {
     let name = object.name().await?;
     let has_text = async || Some(object.interfaces().await?.iter().any(|interface| interface.ends_with(".Text")));
     if name.is_empty() && has_text().await? { object.text(MOST_CHARACTERS).await } else { Some(name) }
@@ -153,7 +178,12 @@ pub async fn read_text(object: &Object, nature: &Nature, name: &str) -> Option<S
     {
         return item.name().await;
     }
-    if nature.has_text { object.text(u32::MAX).await } else { Some(name.into()) }
+    let text = if nature.has_text { object.text(u32::MAX).await? } else { name.into() };
+    // A browser's combo box holds its list as an embedded object.
+    if nature.role == Role::ComboBox && text == "\u{fffc}" {
+        return object.child(0).await?.selected_child().await?.name().await;
+    }
+    Some(text)
 }
 
 async fn read_rows(object: &Object, nature: &Nature, summary: &Summary) -> Option<u32> {

@@ -3,14 +3,17 @@
 use std::{collections::HashSet, sync::Arc};
 
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
-use restring_model::{Class, Role, WidgetId};
+use restring_model::{Class, Role, States, WidgetId};
 
 use super::{
     Mirror,
-    read::{Manner, Reading, read},
+    read::{Manner, Reading, Wanted, read},
     roles::role_of,
 };
-use crate::bus::{Object, Signal};
+use crate::{
+    bus::{Object, Signal},
+    toolkit::Identity,
+};
 
 /// A tree can hold a cycle, or make up new objects without end.
 const DEEPEST: usize = 200;
@@ -23,6 +26,8 @@ pub enum Scope {
     /// Also the windows, and what the toolkit changes with no signal.
     Changed,
     Showing,
+    /// Also what is scrolled out of view.
+    Scrolled,
     /// Also closed menus and hidden pages.
     Everything,
 }
@@ -33,6 +38,8 @@ struct Visit {
     depth: usize,
     /// Nothing that is known of it can be trusted.
     forced: bool,
+    /// Scrolling may bring it into view.
+    scrolls: bool,
 }
 
 impl Mirror {
@@ -88,7 +95,7 @@ impl Mirror {
             self.entries.iter().filter(|entry| entry.stale).map(|entry| entry.object.address.clone()).collect();
         let tops = self.windows.iter().chain(&self.strays);
         let mut unvisited: Vec<Visit> =
-            tops.map(|&id| Visit { id, depth: 0, forced: scope >= Scope::Showing }).collect();
+            tops.map(|&id| Visit { id, depth: 0, forced: scope >= Scope::Showing, scrolls: false }).collect();
         let mut visited = HashSet::new();
         let mut readings = FuturesUnordered::new();
         loop {
@@ -100,16 +107,28 @@ impl Mirror {
                 let nature = entry.nature.clone();
                 let role = nature.as_ref().map_or(Role::Other, |nature| nature.role);
                 let label = nature.as_ref().and_then(|nature| nature.label.as_ref());
-                let is_silent =
-                    visit.depth == 0 || (entry.object.peer.toolkit().changes_silently)(role) && entry.is_showing();
+                let is_stack = nature.as_ref().is_some_and(|nature| nature.is_stack);
+                let is_silent = visit.depth == 0
+                    || is_stack
+                    || (entry.object.peer.toolkit().changes_silently)(role) && entry.is_showing();
                 let is_relabelled = label.is_some_and(|label| relabelled.contains(&label.address));
                 if visit.forced || entry.stale || is_relabelled || (scope == Scope::Changed && is_silent) {
-                    let manner =
-                        Manner { expect_showing: entry.is_showing(), even_if_hidden: scope == Scope::Everything };
+                    let wanted = match scope {
+                        _ if entry.sought => Wanted::Any,
+                        Scope::Everything => Wanted::Any,
+                        Scope::Scrolled if visit.scrolls => Wanted::Visible,
+                        _ => Wanted::Showing,
+                    };
+                    let manner = Manner { expect_showing: entry.is_showing(), wanted };
                     let object = entry.object.clone();
                     readings.push(async move { (visit, read(&object, nature, manner).await) });
                 } else if entry.is_showing() {
-                    unvisited.extend(entry.below().map(|id| Visit { id, depth: visit.depth + 1, forced: false }));
+                    unvisited.extend(entry.below().map(|id| Visit {
+                        id,
+                        depth: visit.depth + 1,
+                        forced: false,
+                        ..visit
+                    }));
                 }
             }
             let Some((visit, reading)) = readings.next().await else { return };
@@ -127,18 +146,34 @@ impl Mirror {
             return Vec::new();
         };
         widget.id = visit.id;
+        if entry.sought {
+            widget.states.insert(States::SHOWING);
+        }
+        let scrolls = match widget.role {
+            Role::ScrollPane => true,
+            Role::PageTab => visit.scrolls && widget.is(States::SELECTED),
+            role if role.class().is_control() => false,
+            _ => visit.scrolls || entry.object.peer.toolkit().is_browser,
+        };
+        let is_listing = widget.role.class() == Class::Table || widget.is(States::EXPANDABLE);
+        let are_fleeting = is_listing && entry.object.peer.toolkit().identity == Identity::FleetingCells;
         // A table speaks for its cells, and nothing speaks for what was hidden.
-        let forced = visit.forced || !was_showing || nature.has_cells && widget.role.class() == Class::Table;
+        let forced =
+            visit.forced || !was_showing || are_fleeting || nature.has_cells && widget.role.class() == Class::Table;
         if entry.widget.as_deref() != Some(&widget) {
             entry.widget = Some(Arc::new(widget));
         }
         (entry.nature, entry.reported) = (Some(nature), reported);
-        let children: Vec<WidgetId> = children.into_iter().map(|child| self.admit(child)).collect();
+        let children: Vec<WidgetId> = if are_fleeting {
+            self.admit_cells(visit.id, children)
+        } else {
+            children.into_iter().map(|child| self.admit(child)).collect()
+        };
         let earlier: HashSet<WidgetId> = self.entry(visit.id).children.iter().copied().collect();
         self.entry_mut(visit.id).children = children;
         // A hidden child may have come into view with no signal of its own.
         let is_doubtful = |id: WidgetId| !earlier.contains(&id) || !self.entry(id).is_showing();
         let below = self.entry(visit.id).below();
-        below.map(|id| Visit { id, depth: visit.depth + 1, forced: forced || is_doubtful(id) }).collect()
+        below.map(|id| Visit { id, depth: visit.depth + 1, forced: forced || is_doubtful(id), scrolls }).collect()
     }
 }

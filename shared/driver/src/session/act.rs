@@ -31,7 +31,7 @@ impl Session {
             (Action::Expand(text), Class::Table) => self.unfold(id, text, true).await,
             (Action::Collapse(text), Class::Table) => self.unfold(id, text, false).await,
             (Action::Set(text), _) => self.set(node, text).await,
-            (Action::Type(text), _) => self.type_text(id, text).await,
+            (Action::Type(text), _) => self.type_text(editor(node), text).await,
             (Action::Key(chords), _) => match parse_chords(chords) {
                 Ok(chords) => self.press_keys(id, &chords).await,
                 Err(name) => failed(FailureKind::Unsuitable, format!("no key is called {name:?}")),
@@ -51,7 +51,7 @@ impl Session {
             (_, Some(on)) if toggles && node.is(States::CHECKED) == on => Ok(()),
             (_, Some(on)) if toggles => self.click_until(node.id, States::CHECKED, on).await,
             _ if toggles => failed(FailureKind::Unsuitable, format!("{} is set to \"ON\" or \"OFF\"", title(node))),
-            (Class::Field, _) => self.replace_text(node.id, text).await,
+            (Class::Field, _) => self.replace_text(editor(node), text).await,
             (Class::ComboBox, _) => match node.descendants().find(|inner| inner.class() == Class::Field) {
                 Some(field) => self.replace_text(field.id, text).await,
                 None => self.choose(node.id, text).await,
@@ -107,4 +107,10 @@ impl Session {
 fn shows_its_choice(button: Node<'_>) -> bool {
     let mut group = button.parent().into_iter().flat_map(Node::children);
     group.any(|other| other.role == Role::RadioButton && other.is(States::CHECKED))
+}
+
+/// The part of a spin button that takes text, where that is not the whole.
+fn editor(node: Node<'_>) -> WidgetId {
+    let inner = node.descendants().find(|inner| inner.is(States::EDITABLE));
+    inner.filter(|_| node.role == Role::SpinButton && !node.is(States::EDITABLE)).map_or(node.id, |inner| inner.id)
 }

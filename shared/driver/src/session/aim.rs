@@ -4,7 +4,7 @@ use restring_model::{Class, FailureKind, Node, Rect, Role, States, WidgetId};
 
 use super::{
     Outcome, Session,
-    locate::{in_popup, popup_root},
+    locate::{is_open, popup_root},
     not_yet, title,
 };
 use crate::{
@@ -31,6 +31,7 @@ pub struct Spot {
 pub struct View {
     pub bounds: Option<Rect>,
     pub frames: Vec<(WidgetId, Rect)>,
+    pub in_popup: bool,
 }
 
 impl View {
@@ -49,8 +50,11 @@ pub fn shows_enough(bounds: Rect, seen: Rect) -> bool {
 impl Session {
     /// Scrolls to the widget and raises its window, where it must.
     pub(super) async fn aim(&mut self, id: WidgetId) -> Outcome<Spot> {
-        self.clear_the_way(id).await?;
+        self.await_lag().await?;
         let mut view = self.view(id).await?;
+        if !view.in_popup && self.clear_the_way(id).await? {
+            view = self.view(id).await?;
+        }
         if view.seen().is_none() {
             view = self.scroll_to(id, view).await?;
         }
@@ -60,7 +64,7 @@ impl Session {
         let Some((mut bounds, mut seen)) = view.bounds.zip(view.seen()) else {
             return out_of_reach("lies outside its window");
         };
-        if in_popup(node) {
+        if view.in_popup {
             let popups = self.x().popups()?;
             let holder = popups.iter().rev().map(|popup| seen.within(*popup)).find(|part| shows_enough(bounds, *part));
             seen = holder.unwrap_or(seen);
@@ -74,7 +78,7 @@ impl Session {
         }
         let mut cover = String::new();
         for point in points(node, seen) {
-            match self.cover(node, point).await? {
+            match if view.in_popup { None } else { self.cover(node, point).await? } {
                 Some(found) => cover = found,
                 None => return Ok(Spot { bounds, seen, point }),
             }
@@ -89,36 +93,41 @@ impl Session {
         let frames = node.ancestors().take_while(|&up| Some(up) != root).filter(|&up| clips(up));
         let table = node.ancestors().find(|up| up.class() == Class::Table).filter(|_| node.role != Role::ColumnHeader);
         let header = table.and_then(|table| table.children().find(|child| child.role == Role::ColumnHeader));
-        let nodes: Vec<Node<'_>> = [node].into_iter().chain(frames).chain(header).collect();
-        let mut bounds = self.bounds(&nodes).await?;
-        let header = header.and_then(|_| bounds.pop().flatten());
-        let frames = nodes.iter().zip(&bounds).skip(1).filter_map(|(&frame, &area)| {
-            let below = |header: Rect| Rect { y: header.y + header.height, ..SCREEN.moved(Point::default()) };
-            let area = area?;
-            let header =
-                header.filter(|header| Some(frame) == table && area.holds(Point { x: area.x, y: header.centre().y }));
-            Some((
-                frame.id,
-                header.map_or(area, |header| {
-                    area.within(Rect { x: area.x, width: area.width, height: area.height, ..below(header) })
-                }),
-            ))
-        });
-        Ok(View { frames: frames.collect(), bounds: bounds[0] })
+        let layout = self.layout(&[node].into_iter().chain(frames.clone()).chain(header).collect::<Vec<_>>()).await?;
+        let popover = node.ancestors().find(|up| layout.is_popover(up.id));
+        let frames =
+            frames.filter(|&frame| popover.is_none_or(|popover| popover.contains(frame))).filter_map(|frame| {
+                let area = layout.of(frame.id)?;
+                // Rows slide under their table's headings.
+                let headings = header.filter(|_| Some(frame) == table).and_then(|header| layout.of(header.id));
+                let hidden =
+                    headings.map_or(0, |headings| headings.y + headings.height - area.y).clamp(0, area.height / 2);
+                Some((frame.id, Rect { y: area.y + hidden, height: area.height - hidden, ..area }))
+            });
+        Ok(View { frames: frames.collect(), bounds: layout.of(id), in_popup: root.is_some() || popover.is_some() })
     }
 
-    /// Refuses a click that an open pop-up would swallow, and raises the widget's window.
-    pub(super) async fn clear_the_way(&mut self, id: WidgetId) -> Outcome {
-        let screen = self.screen.clone();
+    /// Raises the widget's window, and refuses a click that an open pop-up would swallow. Returns whether it acted.
+    async fn clear_the_way(&mut self, id: WidgetId) -> Outcome<bool> {
+        let (screen, refreshed) = (self.screen.clone(), self.pace.refreshed);
         let node = self.require(&screen, id)?;
-        if in_popup(node) {
-            return Ok(());
-        }
         self.dismiss_completions().await?;
-        if self.x().popups()?.is_empty() {
+        // A user who wants another menu of the bar just goes there.
+        if node.class() == Class::Menu && !is_open(node) {
+            self.close_popups(0).await?;
+        }
+        let is_popover = |other: &Node<'_>| other.is(States::MODAL) && !other.is_window() && !other.contains(node);
+        let popups = self.x().popups()?;
+        let is_grabbed = !popups.is_empty() || node.top().descendants().any(|other| is_popover(&other));
+        // A click on what opened a pop-up closes it, as it should.
+        let is_opener = node.is(States::CHECKED) || node.is(States::HAS_POPUP) || node.class() == Class::ComboBox;
+        if is_grabbed && !is_opener && self.toolkit(id).placing != Placing::Roughly {
+            return not_yet(FailureKind::Blocked, format!("{} is behind an open menu or pop-up", title(node)));
+        }
+        if popups.is_empty() {
             self.bring_forward(node.top()).await?;
         }
-        Ok(())
+        Ok(self.pace.refreshed != refreshed)
     }
 
     /// A window may be larger than the screen. Returns how far it was moved.
@@ -133,9 +142,6 @@ impl Session {
 
     /// What would get a click at this point instead, if something would.
     async fn cover(&self, node: Node<'_>, point: Point) -> Outcome<Option<String>> {
-        if in_popup(node) {
-            return Ok(None);
-        }
         let clients = self.x().clients()?;
         if clients.len() > 1 && self.x().popups()?.is_empty() {
             let own = self.client_of(node.top()).await?.id;

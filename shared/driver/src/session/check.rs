@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use restring_model::{Expected, FailureKind, Locator, Property, Role, States, Value, WidgetId};
+use restring_model::{Expected, FailureKind, Locator, Property, Role, Screen, States, Value, WidgetId};
 
-use super::{Outcome, Session, Stop, failed, not_yet};
+use super::{Outcome, Session, Stop, failed, not_yet, title};
 use crate::{
     home,
     mirror::{Scope, read_text},
@@ -32,6 +32,7 @@ impl Session {
                     self.await_loading(locator).await?;
                 }
                 self.settle(Scope::Showing).await?;
+                self.progress.sought_on = Screen::default();
                 match self.locate(locator).await {
                     Err(stop) if is_absence(&stop, locator) => Value::Bool(false),
                     found => found.map(|_| Value::Bool(true))?,
@@ -54,6 +55,13 @@ impl Session {
 
     /// A widget that the last action took away is absent; any other may be yet to come.
     async fn await_loading(&mut self, locator: &Locator) -> Outcome {
+        self.await_lag().await?;
+        let parent = self.progress.reached.last().and_then(|&id| self.screen.get(id));
+        if let Some(dialog) = self.screen.blocking_dialog().filter(|dialog| self.toolkit(dialog.id).is_browser)
+            && parent.is_some_and(|parent| !dialog.contains(parent) && parent.contains(dialog))
+        {
+            return not_yet(FailureKind::Blocked, format!("the page behind {} cannot be read", title(dialog)));
+        }
         if locator.find(&self.history.before_last_action).is_none() {
             self.await_timers(LOADING.min(self.wait.patience.limit())).await?;
             self.await_quiet(LOADING_QUIET).await?;
@@ -67,12 +75,15 @@ impl Session {
         let (object, nature) = (self.object(id), self.nature(id));
         let value = match property {
             Property::Value if node.role == Role::Slider => object.number().await.map(Value::Number),
+            Property::Text | Property::Value if matches!(node.role, Role::ComboBox | Role::SpinButton) => {
+                node.value.clone().map(Value::Text)
+            }
             Property::Text | Property::Value => read_text(&object, &nature, &node.name).await.map(Value::Text),
             Property::Name => Some(Value::Text(node.name.trim().into())),
             Property::Checked => Some(Value::Bool(node.is(States::CHECKED))),
             Property::Enabled => Some(Value::Bool(node.is(States::ENABLED))),
             Property::Selected => Some(Value::Bool(node.is(States::SELECTED))),
-            Property::Size => Some(Value::Number(self.row_count(node).into())),
+            Property::Size => self.size(node).await?.map(|rows| Value::Number(rows.into())),
             Property::Exists => Some(Value::Bool(true)),
             Property::Cell(row, column) => self.cell_text(id, row, column).await?.map(Value::Text),
         };

@@ -16,8 +16,7 @@ impl Session {
         let press = self.prepare_press(combo, Button::Left).await?;
         let old = self.require(&self.screen, combo)?.value.clone();
         self.progress.bounds = Some(press.spot().bounds);
-        self.press(press).await?;
-        self.progress.opened.push(combo);
+        self.pop_up(combo, press).await?;
         let item = loop {
             let found = self.find_choice(combo, text).await;
             if let Some(item) = self.unless_early(found).await? {

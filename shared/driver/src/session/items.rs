@@ -1,12 +1,12 @@
 //! The rows and cells of tables, lists and trees, however long.
 
 use futures_util::future::join_all;
-use restring_model::{Class, FailureKind, Node, Role, States, WidgetId, tidy};
+use restring_model::{Class, FailureKind, Node, Role, Screen, States, WidgetId, tidy};
 
 use super::{Outcome, Session, not_yet, title};
 use crate::{
     bus::Object,
-    mirror::{Scope, shown_text},
+    mirror::{Scope, header_rows, read_text, rows},
     x11::{Button, parse_chords},
 };
 
@@ -46,17 +46,46 @@ impl Session {
         self.confirm(id, |node| in_row(node, States::EXPANDED) == expand).await
     }
 
-    pub(super) fn row_count(&self, table: Node<'_>) -> u32 {
+    pub(super) async fn size(&self, table: Node<'_>) -> Outcome<Option<u32>> {
+        if self.partial_list(table).is_some() {
+            return Ok(self.long_list(table).await?.map(|list| list.rows));
+        }
+        Ok(Some(self.row_count(table)))
+    }
+
+    fn row_count(&self, table: Node<'_>) -> u32 {
         table.rows.unwrap_or_else(|| self.mirror.entry(table.id).children.len() as u32)
     }
 
     pub(super) async fn cell_text(&mut self, table: WidgetId, row: u32, column: u32) -> Outcome<Option<String>> {
         let id = self.find_item(table, Item::Cell(row, column)).await?;
-        let screen = self.screen.clone();
-        let inner = screen.get(id).into_iter().flat_map(Node::descendants).map(|node| node.id);
-        let objects: Vec<Object> = [id].into_iter().chain(inner).map(|id| self.object(id)).collect();
-        let texts: Option<Vec<String>> = join_all(objects.iter().map(shown_text)).await.into_iter().collect();
-        Ok(texts.map(|texts| texts.into_iter().find(|text| !text.is_empty()).unwrap_or_default()))
+        self.refresh(Scope::Showing).await?;
+        let cell = self.require(&self.screen, id)?;
+        match [cell].into_iter().chain(cell.descendants()).find(|part| !part.name.is_empty()) {
+            Some(part) => Ok(Some(part.name.clone())),
+            None => Ok(read_text(&self.object(id), &self.nature(id), "").await),
+        }
+    }
+
+    async fn find_in_long_list(&mut self, table: Node<'_>, item: Item<'_>) -> Outcome<Option<WidgetId>> {
+        let (Item::Row(row) | Item::Cell(row, _)) = item else {
+            let find = |screen: &Screen| {
+                let is_it = |inner: &Node<'_>| matches!(item, Item::Showing(text) if shows(*inner, text));
+                screen.get(table.id)?.descendants().find(is_it).map(|found| found.id)
+            };
+            let pane = table.ancestors().find(|up| up.role == Role::ScrollPane);
+            if let Some(pane) = pane.filter(|_| find(&self.screen).is_none()) {
+                self.page_through(pane.id, |screen| find(screen).is_some()).await?;
+            }
+            return Ok(find(&self.screen));
+        };
+        let Some(list) = self.long_list(table).await?.filter(|list| (1..=list.rows).contains(&row)) else {
+            return Ok(None);
+        };
+        let row = self.reach_row(&list, row).await?;
+        let Item::Cell(_, column) = item else { return Ok(row) };
+        let cell = || self.screen.get(row?)?.children().nth(column.checked_sub(1)? as usize);
+        Ok(cell().map(|cell| cell.id))
     }
 
     /// Puts the item on the screen, even if it lies beyond the cells that are ordinarily read.
@@ -64,21 +93,30 @@ impl Session {
         let screen = self.screen.clone();
         let node = self.require(&screen, table)?;
         let (object, has_cells) = (self.object(table), self.nature(table).has_cells);
+        let skipped = header_rows(node);
+        let listed = rows(node).filter(|_| !has_cells);
+        let row_object = async |row: u32| match &listed {
+            Some(rows) => rows.get(row as usize - 1).map(|row| self.object(row.id)),
+            None => object.child(row - 1).await,
+        };
         let found = match item {
+            _ if self.partial_list(node).is_some() => {
+                self.find_in_long_list(node, item).await?.map(|id| self.object(id))
+            }
             Item::Showing(text) => match node.descendants().find(|&inner| shows(inner, text)) {
                 Some(inner) => return Ok(inner.id),
                 None if node.is(States::CUT) || has_cells => self.search(node, text).await,
                 None => None,
             },
             Item::Row(row) | Item::Cell(row, _) if !(1..=self.row_count(node)).contains(&row) => None,
-            Item::Row(row) if has_cells => object.cell(row - 1, 0).await,
-            Item::Row(row) => object.child(row - 1).await,
+            Item::Row(row) if has_cells => object.cell(skipped + row - 1, 0).await,
+            Item::Row(row) => row_object(row).await,
             Item::Cell(_, 0) => None,
             Item::Cell(row, column) if has_cells => match object.column_count().await {
-                Some(columns) if column <= columns => object.cell(row - 1, column - 1).await,
+                Some(columns) if column <= columns => object.cell(skipped + row - 1, column - 1).await,
                 _ => None,
             },
-            Item::Cell(row, column) => match object.child(row - 1).await {
+            Item::Cell(row, column) => match row_object(row).await {
                 Some(row) => row.child(column - 1).await,
                 None => None,
             },
@@ -91,7 +129,7 @@ impl Session {
             };
             return not_yet(FailureKind::NoSuchItem, format!("{} has no {what}", title(node)));
         };
-        if let Some(id) = self.mirror.id_of(&found.address).filter(|&id| screen.get(id).is_some()) {
+        if let Some(id) = self.mirror.id_of(&found.address).filter(|&id| self.screen.get(id).is_some()) {
             return Ok(id);
         }
         let id = self.mirror.pin(table, found);
@@ -103,7 +141,7 @@ impl Session {
     async fn search(&self, table: Node<'_>, text: &str) -> Option<Object> {
         let (object, has_cells) = (&self.object(table.id), self.nature(table.id).has_cells);
         let columns = if has_cells { object.column_count().await? } else { 1 };
-        let rows = self.row_count(table);
+        let rows = self.row_count(table) + header_rows(table);
         for (column, first) in
             (0..columns).flat_map(|column| (0..rows).step_by(BATCH as usize).map(move |first| (column, first)))
         {

@@ -2,8 +2,12 @@
 
 use restring_model::{Class, FailureKind, Link, Locator, Node, Role, Screen, States, WidgetId};
 
-use super::{Outcome, Session, not_yet, title};
-use crate::{DriverError, mirror::Scope, x11::Button};
+use super::{Outcome, Session, Stop, not_yet, pointer::Press, title};
+use crate::{
+    DriverError,
+    mirror::{Extent, Scope},
+    x11::Button,
+};
 
 /// More than any chain of menus needs.
 const MOST_ESCAPES: usize = 8;
@@ -12,7 +16,12 @@ impl Session {
     pub(super) async fn locate(&mut self, locator: &Locator) -> Outcome<WidgetId> {
         self.progress.reached.clear();
         for (position, link) in locator.0.iter().enumerate() {
-            let id = self.follow(position, link)?;
+            let id = match self.follow(position, link) {
+                Err(Stop::NotYet(miss)) if miss.kind == FailureKind::Missing(position) && self.seek(link).await? => {
+                    self.follow(position, link)?
+                }
+                found => found?,
+            };
             self.progress.reached.push(id);
             if link.class == Class::Menu && position + 1 < locator.0.len() {
                 self.open_menu(position, id).await?;
@@ -43,6 +52,36 @@ impl Session {
         }
     }
 
+    /// Looks for the link's widget among those that are scrolled out of view, which some toolkits call hidden.
+    async fn seek(&mut self, link: &Link) -> Outcome<bool> {
+        let Some(&parent) = self.progress.reached.last() else { return Ok(false) };
+        let hides_some = |node: Node<'_>| {
+            let toolkit = self.toolkit(node.id);
+            let is_in_pane = toolkit.is_browser
+                || node.role == Role::ScrollPane
+                || node.ancestors().any(|up| up.role == Role::ScrollPane);
+            toolkit.hides_scrolled && is_in_pane && node.children().count() < self.mirror.entry(node.id).children.len()
+        };
+        let is_worth_it = self.screen.get(parent).is_some_and(|parent| parent.descendants().any(hides_some));
+        if !is_worth_it || link.class.is_window() || link.class == Class::Menu || self.progress.sought_on == self.screen
+        {
+            return Ok(false);
+        }
+        self.refresh(Scope::Scrolled).await?;
+        self.progress.sought_on = self.screen.clone();
+        let wider = self.mirror.screen(Extent::AsIfShowing, &[]);
+        let [found] = link.matches(&wider, wider.get(parent))[..] else { return Ok(false) };
+        let id = found.id;
+        let pane = found.ancestors().find(|up| up.role == Role::ScrollPane && self.screen.get(up.id).is_some());
+        self.object(id).scroll_into_view().await;
+        self.settle_at(id).await?;
+        if let Some(pane) = pane.filter(|_| self.screen.get(id).is_none()) {
+            self.page_through(pane.id, |screen| screen.get(id).is_some()).await?;
+        }
+        self.progress.sought_on = self.screen.clone();
+        Ok(true)
+    }
+
     /// Where the items of a context menu are, since no toolkit puts them all below the widget that was clicked.
     fn detached_menus<'a>(&self, parent: Node<'a>) -> impl Iterator<Item = Node<'a>> {
         let applies = self.history.asked_for_menu && parent.class() != Class::Menu;
@@ -65,10 +104,18 @@ impl Session {
         self.require_usable(position, menu)?;
         self.reclaim_slot().await?;
         let press = self.prepare_press(id, Button::Left).await?;
-        self.press(press).await?;
-        self.progress.opened.retain(|&other| other != id);
-        self.progress.opened.push(id);
-        Ok(())
+        self.pop_up(id, press).await
+    }
+
+    /// Opens a menu or a list, for [`Session::close_menus`] to close.
+    pub(super) async fn pop_up(&mut self, id: WidgetId, press: Press) -> Outcome {
+        if self.progress.opened.is_empty() {
+            self.progress.earlier_popups = self.x().popups()?.len();
+        }
+        if !self.progress.opened.contains(&id) {
+            self.progress.opened.push(id);
+        }
+        self.press(press).await
     }
 
     /// Refuses what a user could not act on.
@@ -92,29 +139,37 @@ impl Session {
         Ok(())
     }
 
-    /// Closes the menus and lists that this step opened.
-    pub(super) async fn close_menus(&mut self) -> Result<(), DriverError> {
-        let Some(&outermost) = self.progress.opened.first() else { return Ok(()) };
-        let is_left_open = |screen: &Screen| screen.get(outermost).is_some_and(is_open);
+    pub(super) async fn close_popups(&mut self, keep: usize) -> Result<(), DriverError> {
         for _ in 0..MOST_ESCAPES {
-            let was_nested = self.screen.get(outermost).is_some_and(in_popup);
-            if self.x().popups()?.is_empty() || self.failure().is_some() || was_nested && !is_left_open(&self.screen) {
+            if self.x().popups()?.len() <= keep || self.failure().is_some() {
                 break;
             }
             self.escape().await?;
         }
-        // Qt leaves the keyboard with the menu bar.
+        Ok(())
+    }
+
+    /// Closes the menus and lists that this step opened.
+    pub(super) async fn close_menus(&mut self) -> Result<(), DriverError> {
+        let Some(&outermost) = self.progress.opened.first() else { return Ok(()) };
+        self.close_popups(self.progress.earlier_popups).await?;
+        // Some menus are drawn inside their window.
+        for _ in 0..self.progress.opened.len() {
+            if self.screen.get(outermost).is_some_and(is_open) {
+                self.escape().await?;
+            }
+        }
+        // Qt and Swing leave the keyboard with the menu bar.
         let bar = self.screen.get(outermost).and_then(Node::parent).filter(|bar| bar.role == Role::MenuBar);
-        if bar.is_some_and(|bar| bar.is(States::FOCUSED)) {
+        if bar.is_some_and(|bar| bar.is(States::FOCUSED) || bar.children().any(|menu| menu.is(States::SELECTED))) {
             self.escape().await?;
         }
         Ok(())
     }
 }
 
-fn is_open(menu: Node<'_>) -> bool {
-    menu.is(States::EXPANDED)
-        || menu.descendants().any(|node| node.class() == Class::Menu || node.role == Role::PopupMenu)
+pub fn is_open(menu: Node<'_>) -> bool {
+    menu.descendants().any(|node| node.class() == Class::Menu || node.role == Role::PopupMenu)
 }
 
 pub fn is_popup(window: Node<'_>) -> bool {
@@ -128,7 +183,10 @@ pub fn in_popup(node: Node<'_>) -> bool {
 
 /// The nearest ancestor whose content is drawn in a pop-up.
 pub fn popup_root(node: Node<'_>) -> Option<Node<'_>> {
-    let is_listed = node.class() == Class::Menu || node.role.is_item() || node.ancestors().any(|up| up.role.is_item());
+    let is_listed = node.class() == Class::Menu
+        || node.role == Role::Label
+        || node.role.is_item()
+        || node.ancestors().any(|up| up.role.is_item());
     node.ancestors().find(|up| {
         up.class() == Class::Menu
             || up.role == Role::PopupMenu

@@ -7,7 +7,9 @@ mod choose;
 mod health;
 mod items;
 mod keys;
+mod layout;
 mod locate;
+mod long_list;
 mod perform;
 mod place;
 mod pointer;
@@ -31,7 +33,7 @@ use crate::{
     bus::{Address, Object},
     geometry::Point,
     home::Files,
-    mirror::{Mirror, Nature, Scope},
+    mirror::{Extent, Mirror, Nature, Scope},
     pool::Lease,
     secrets::Secrets,
     toolkit::Toolkit,
@@ -122,7 +124,7 @@ impl Session {
     /// Also reads closed menus and hidden pages, and where each showing widget lies. Sends no input.
     pub async fn survey(&mut self) -> Result<Screen, DriverError> {
         self.settle(Scope::Everything).await?;
-        let all = self.mirror.screen(true, &self.modal_windows()?);
+        let all = self.mirror.screen(Extent::Read, &self.modal_windows()?);
         let bounds = self.all_bounds(&all).await?;
         let placed = all
             .nodes()

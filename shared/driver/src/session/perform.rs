@@ -19,6 +19,9 @@ pub struct Progress {
     pub reached: Vec<WidgetId>,
     /// The menus that this step opened, outermost first.
     pub opened: Vec<WidgetId>,
+    pub earlier_popups: usize,
+    /// The screen on which widgets that are out of view were last looked for.
+    pub sought_on: Screen,
     pub bounds: Option<Rect>,
     pub read: Option<Value>,
     /// The screen and the time waited, once the step has begun to act or has its answer.
@@ -50,6 +53,9 @@ impl Session {
         self.commit()?;
         if failure.is_some() || step.action.only_reads() {
             self.close_menus().await?;
+        }
+        if self.mirror.stop_seeking() {
+            self.refresh(Scope::Doubted).await?;
         }
         let fault = self.fault().await?.filter(|fault| fault.kind != FailureKind::Exited);
         self.lease.desktop.check()?;

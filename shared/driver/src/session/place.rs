@@ -2,9 +2,9 @@
 
 use atspi::CoordType;
 use futures_util::future::join_all;
-use restring_model::{FailureKind, Node, Rect, Screen, States};
+use restring_model::{FailureKind, Node, Rect, Role, Screen, States};
 
-use super::{Outcome, Session, not_yet, title};
+use super::{Outcome, Session, layout::Layout, not_yet, title};
 use crate::{
     DriverError,
     geometry::{Area, Point},
@@ -63,28 +63,37 @@ impl Session {
 
     /// As the toolkit gives them.
     pub(super) async fn extents(&self, node: Node<'_>) -> Option<Rect> {
-        let on_screen = self.toolkit(node.id).placing == Placing::OnScreen;
-        let extents = self.object(node.id).extents(if on_screen { CoordType::Screen } else { CoordType::Window }).await;
-        extents.filter(|area| area.x > NOWHERE && area.y > NOWHERE && !area.is_empty())
+        let object = self.object(node.id);
+        let toolkit = self.toolkit(node.id);
+        let is_in_menu = node.parent().is_some_and(|parent| parent.role == Role::Menu);
+        let extents = match toolkit.placing {
+            _ if is_in_menu && toolkit.lists_items_twice => {
+                let popup = self.object(self.mirror.popup_of(node.id)?).extents(CoordType::Screen).await?;
+                object.extents(CoordType::Parent).await?.moved(Point { x: popup.x, y: popup.y })
+            }
+            Placing::OnScreen => object.extents(CoordType::Screen).await?,
+            _ => object.extents(CoordType::Window).await?,
+        };
+        (extents.x > NOWHERE && extents.y > NOWHERE && !extents.is_empty()).then_some(extents)
     }
 
-    /// What takes the extents in this top-level window to the screen.
-    pub(super) async fn origin(&self, window: Node<'_>) -> Outcome<Point> {
-        if self.toolkit(window.id).placing == Placing::OnScreen {
-            return Ok(Point::default());
+    /// The places of nodes in one top-level window.
+    pub(super) async fn layout(&self, nodes: &[Node<'_>]) -> Outcome<Layout> {
+        let Some(first) = nodes.first() else { return Ok(Layout::default()) };
+        let placing = self.toolkit(first.id).placing;
+        let needed = Layout::needs(nodes, placing);
+        let extents = join_all(needed.iter().map(|&node| self.extents(node))).await;
+        let reported = needed.iter().zip(extents).filter_map(|(node, area)| Some((node.id, area?))).collect();
+        if placing == Placing::OnScreen {
+            return Ok(Layout::as_reported(reported));
         }
-        let outer = self.client_of(window).await?.area;
-        let inner = self.extents(window).await.unwrap_or(outer);
-        // A window that draws its own frame is larger than it says.
-        Ok(Point { x: outer.x + (outer.width - inner.width) / 2, y: outer.y + (outer.height - inner.height) / 2 })
+        let window = self.client_of(first.top()).await?.area;
+        Ok(Layout::corrected(&needed, &reported, placing, window, self.x().popups()?))
     }
 
-    /// The bounds of nodes in one top-level window.
     pub(super) async fn bounds(&self, nodes: &[Node<'_>]) -> Outcome<Vec<Option<Rect>>> {
-        let Some(first) = nodes.first() else { return Ok(Vec::new()) };
-        let origin = self.origin(first.top()).await?;
-        let extents = join_all(nodes.iter().map(|&node| self.extents(node))).await;
-        Ok(extents.into_iter().map(|area| Some(area?.moved(origin))).collect())
+        let layout = self.layout(nodes).await?;
+        Ok(nodes.iter().map(|node| layout.of(node.id)).collect())
     }
 
     /// The bounds of every node of a survey, in order. A hidden one has none.

@@ -124,7 +124,7 @@ impl Session {
         self.begin(&Press::At(id, spot, Button::Left))?;
         spot.point = self.apart_from_last_click(id, spot).await;
         self.x().move_pointer(spot.point)?;
-        (0..2).try_for_each(|_| self.x().click(Button::Left))?;
+        self.x().double_click()?;
         self.history.last_click = Some((Instant::now(), spot.point));
         Ok(self.settle(Scope::Changed).await?)
     }

@@ -1,14 +1,21 @@
 //! Bringing a widget into view.
 
 use atspi::State;
-use restring_model::{Class, Node, Rect, Role, WidgetId};
+use restring_model::{Class, Node, Rect, Role, Screen, WidgetId};
 
 use super::{
     Outcome, Session,
     aim::{View, shows_enough},
 };
-use crate::{geometry::Area, mirror::Scope, x11::Button};
+use crate::{
+    bus::Object,
+    geometry::{Area, Point},
+    mirror::Scope,
+    x11::Button,
+};
 
+/// Where the wheel is turned: over the scroll bar, and no field.
+const EDGE: i32 = 4;
 const MOST_TRIES: usize = 24;
 const MOST_NOTCHES: f64 = 4000.0;
 
@@ -51,9 +58,38 @@ impl Session {
     }
 
     async fn view_afresh(&mut self, id: WidgetId) -> Outcome<View> {
+        self.settle_at(id).await?;
+        self.view(id).await
+    }
+
+    pub(super) async fn settle_at(&mut self, id: WidgetId) -> Outcome {
         self.mirror.doubt(id);
         self.settle(Scope::Changed).await?;
-        self.view(id).await
+        Ok(self.await_lag().await?)
+    }
+
+    /// Scrolls a pane from top to bottom until the screen shows what is wanted, or else back to where it was.
+    pub(super) async fn page_through(&mut self, pane: WidgetId, wanted: impl Fn(&Screen) -> bool + Send) -> Outcome {
+        let screen = self.screen.clone();
+        let node = self.require(&screen, pane)?;
+        let (Some(bar), Some(area)) = (self.scroll_bar(node, true).await?, self.extents(node).await) else {
+            return Ok(());
+        };
+        let Some((start, (mut place, most))) = bar.number().await.zip(bar.range().await) else { return Ok(()) };
+        let stride = self.long_list(node).await?.map_or(f64::from(area.height) * 0.8, |list| list.stride());
+        while self.wait.started.elapsed() < self.wait.patience.hang() * 6 {
+            bar.set_number(place).await;
+            self.settle(Scope::Showing).await?;
+            if wanted(&self.screen) {
+                return Ok(());
+            }
+            if bar.number().await.is_none_or(|now| now + 1.0 < place) || place >= most {
+                break;
+            }
+            place = most.min(place + stride);
+        }
+        bar.set_number(start).await;
+        Ok(self.settle(Scope::Showing).await?)
     }
 
     /// Moves a frame's content by about `pixels`. Returns by how many units of its scroll bar or of the wheel.
@@ -68,10 +104,13 @@ impl Session {
         let screen = self.screen.clone();
         let frame = self.require(&screen, frame)?;
         if let Some(bar) = self.scroll_bar(frame, vertical).await? {
-            let bar = self.object(bar);
-            let Some((now, (least, most))) = bar.number().await.zip(bar.range().await) else { return Ok(0.0) };
-            bar.set_number((now + pixels / rate.unwrap_or(1.0)).round().min(most).max(least)).await;
-            return Ok(bar.number().await.unwrap_or(now) - now);
+            if let Some((now, (least, most))) = bar.number().await.zip(bar.range().await) {
+                bar.set_number((now + pixels / rate.unwrap_or(1.0)).round().min(most).max(least)).await;
+                self.await_frame().await?;
+                if let Some(new) = bar.number().await.filter(|&new| new != now) {
+                    return Ok(new - now);
+                }
+            }
         }
         // Anywhere but over a table, the wheel might turn a slider or a combo box.
         if frame.class() != Class::Table && frame.role != Role::ScrollPane || seen.is_empty() {
@@ -84,13 +123,14 @@ impl Session {
             (false, true) => Button::WheelRight,
             (false, false) => Button::WheelLeft,
         };
-        self.x().move_pointer(seen.centre())?;
+        let edge = Point { x: seen.x + seen.width - EDGE, ..seen.centre() };
+        self.x().move_pointer(if frame.class() == Class::Table { seen.centre() } else { edge })?;
         (0..notches as usize).try_for_each(|_| self.x().click(wheel))?;
         Ok(notches)
     }
 
     /// Toolkits put it beside the frame or its parent, bare or in a box of its own.
-    async fn scroll_bar(&self, frame: Node<'_>, vertical: bool) -> Outcome<Option<WidgetId>> {
+    pub(super) async fn scroll_bar(&self, frame: Node<'_>, vertical: bool) -> Outcome<Option<Object>> {
         let holders = [frame].into_iter().chain(frame.parent().filter(|_| frame.role != Role::ScrollPane));
         let near = holders.flat_map(Node::children).flat_map(|child| {
             let boxed =
@@ -102,6 +142,11 @@ impl Session {
             let says_so = self.mirror.entry(bar.id).reported.contains(State::Vertical);
             (says_so || area.is_some_and(|area| area.height > area.width)) == vertical
         };
-        Ok(bars.iter().zip(self.bounds(&bars).await?).find(runs_that_way).map(|(bar, _)| bar.id))
+        let bar = bars.iter().zip(self.bounds(&bars).await?).find(runs_that_way).map(|(&bar, _)| bar);
+        // GTK 4 keeps the number in the bar's one child.
+        let holder = |bar: Node<'_>| {
+            bar.children().next().filter(|_| bar.children().count() == 1).map_or(bar.id, |range| range.id)
+        };
+        Ok(bar.map(|bar| self.object(holder(bar))))
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     DriverError,
     bus::{Peer, ROOT_PATH},
     idle::{Limits, Rest, Watched},
-    mirror::Scope,
+    mirror::{Extent, Scope},
 };
 
 /// Applications poll their worker threads, and put off updates, with timers up to this long.
@@ -30,12 +30,22 @@ pub struct Pace {
     pub deadline: Duration,
     pub helpers: Vec<u32>,
     pub rest: Rest,
+    modal: Vec<WidgetId>,
     pub refreshed: Instant,
+    /// When the screen last changed.
+    pub changed: Instant,
 }
 
 impl Default for Pace {
     fn default() -> Pace {
-        Pace { deadline: HANG, helpers: Vec::new(), rest: Rest::Idle, refreshed: Instant::now() }
+        Pace {
+            deadline: HANG,
+            helpers: Vec::new(),
+            rest: Rest::Idle,
+            modal: Vec::new(),
+            refreshed: Instant::now(),
+            changed: Instant::now(),
+        }
     }
 }
 
@@ -88,6 +98,16 @@ impl Session {
         Ok(())
     }
 
+    /// Lets a toolkit that reports late catch up with the last change.
+    pub(super) async fn await_lag(&mut self) -> Result<(), DriverError> {
+        let lag = self.mirror.peers.iter().map(|peer| peer.toolkit().lag).max().unwrap_or_default();
+        if self.pace.changed.elapsed() < lag {
+            tokio::time::sleep_until((self.pace.changed + lag).into()).await;
+            self.settle(Scope::Changed).await?;
+        }
+        Ok(())
+    }
+
     /// Returns once every signal that the applications have sent has arrived.
     async fn hear_out(&mut self) -> Result<(), DriverError> {
         let answers = join_all(self.mirror.peers.iter().map(|peer| peer.ping())).await;
@@ -105,10 +125,17 @@ impl Session {
             self.meet_peers().await?;
         }
         self.mirror.refresh(scope, signals).await;
-        self.screen = self.mirror.screen(false, &[]);
+        let earlier = std::mem::replace(&mut self.screen, self.mirror.screen(Extent::Showing, &self.pace.modal));
         let modal = self.modal_windows()?;
-        if !modal.is_empty() {
-            self.screen = self.mirror.screen(false, &modal);
+        if modal != self.pace.modal {
+            self.screen = self.mirror.screen(Extent::Showing, &modal);
+            self.pace.modal = modal;
+        }
+        if self.screen == earlier {
+            // Records share one copy of a screen that stays the same.
+            self.screen = earlier;
+        } else {
+            self.pace.changed = Instant::now();
         }
         self.masked_screen = self.secrets.mask_screen(&self.screen);
         self.pace.refreshed = Instant::now();
@@ -132,6 +159,9 @@ impl Session {
         }
         if peers.is_empty() && !self.mirror.peers.is_empty() && self.pace.helpers.is_empty() {
             self.lease.running.await_end(DYING).await;
+        }
+        if peers.iter().any(|peer| peer.toolkit().bears_listeners) {
+            registry.listen(true).await?;
         }
         self.mirror.peers = peers;
         Ok(())

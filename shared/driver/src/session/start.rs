@@ -18,6 +18,8 @@ const START_LIMIT: Duration = Duration::from_secs(60);
 /// How long an application may sit idle with a window that is not accessible, and with no window at all.
 const IDLE_WITH_WINDOW: Duration = Duration::from_secs(4);
 const IDLE_WITHOUT: Duration = Duration::from_secs(12);
+/// After this long, a window that bypasses the window manager is looked for too.
+const UNMANAGED: Duration = Duration::from_millis(500);
 const POLL: Duration = Duration::from_millis(4);
 
 impl Session {
@@ -77,7 +79,7 @@ impl Session {
         loop {
             // Reading an application while it builds its window would only slow it down.
             let has_window = !self.x().clients()?.is_empty();
-            if has_window || self.is_idle_for_now() && self.lease.desktop.registry.has_signals() {
+            if has_window || idle_since.elapsed() > UNMANAGED {
                 self.settle(Scope::Showing).await?;
                 if self.screen.windows().any(|window| window.children().next().is_some()) {
                     return Ok(None);

@@ -1,7 +1,17 @@
 //! Chromium and Electron.
 
+use std::time::Duration;
+
 use super::{Toolkit, UNKNOWN};
 
 pub const VARIABLES: &[(&str, &str)] = &[("ACCESSIBILITY_ENABLED", "1")];
 
-pub const CHROMIUM: Toolkit = Toolkit { survives_get_all: true, reads_directly: true, ..UNKNOWN };
+pub const CHROMIUM: Toolkit = Toolkit {
+    survives_get_all: true,
+    reads_directly: true,
+    states: |_, _, _| {},
+    is_browser: true,
+    // A page reports the new places of its elements at most every 500 ms.
+    lag: Duration::from_millis(520),
+    ..UNKNOWN
+};

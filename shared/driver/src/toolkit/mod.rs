@@ -6,20 +6,38 @@ mod gtk4;
 mod qt;
 mod swing;
 
-use std::{ffi::OsString, path::Path};
+use std::{borrow::Cow, ffi::OsString, path::Path, time::Duration};
 
 use atspi::{State, StateSet};
-use restring_model::{Node, Role, States};
+use restring_model::{Class, Node, Role, States, Widget};
 
 pub struct Toolkit {
     pub survives_get_all: bool,
     /// It offers a socket of its own, which is faster than the bus.
     pub reads_directly: bool,
+    /// It stays responsive while someone listens for its signals.
+    pub bears_listeners: bool,
     /// Whether a widget can change with no signal from it, and so is read after every step.
     pub changes_silently: fn(Role) -> bool,
     /// Evens out a widget's states, given the reported ones.
     pub states: fn(Role, StateSet, &mut States),
+    /// Evens out what only a widget's neighbours tell.
+    pub widget: fn(Node<'_>, &mut Cow<'_, Widget>),
+    pub identity: Identity,
+    /// It calls the hidden pages of a stack visible.
+    pub shows_hidden_pages: bool,
+    /// It calls what is scrolled out of view hidden.
+    pub hides_scrolled: bool,
+    /// Its content is a page: all of it scrolls, an open menu follows its item instead of lying below it, and a modal
+    /// dialog takes all else out of the tree.
+    pub is_browser: bool,
+    /// An open menu's items are below the menu, and in a pop-up elsewhere, which alone tells where they are.
+    pub lists_items_twice: bool,
+    /// A list holds only the rows near its view, at most about this many.
+    pub most_rows: Option<u32>,
     pub placing: Placing,
+    /// How long after a change its tree may still show the old state, with all its processes idle.
+    pub lag: Duration,
     /// Whether a widget cuts off what lies below it in the tree.
     pub clips: fn(Node<'_>) -> bool,
     /// Only the window manager is told which dialogs are modal.
@@ -29,6 +47,16 @@ pub struct Toolkit {
     pub grabs_focus: bool,
     /// The keys that expand and collapse a tree's row.
     pub tree_keys: [&'static str; 2],
+}
+
+/// What an object's address is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Identity {
+    Lasting,
+    /// A new widget may get the address of one that has gone.
+    Reused,
+    /// The cells of a table get new addresses at every reading.
+    FleetingCells,
 }
 
 /// What a widget's extents are worth.
@@ -44,17 +72,31 @@ pub enum Placing {
 pub const UNKNOWN: Toolkit = Toolkit {
     survives_get_all: false,
     reads_directly: false,
+    bears_listeners: true,
     changes_silently: |_| true,
-    states: |_, _, _| {},
+    states: menus_open,
+    widget: |_, _| {},
+    identity: Identity::Lasting,
+    shows_hidden_pages: false,
+    hides_scrolled: true,
+    is_browser: false,
+    lists_items_twice: false,
+    most_rows: None,
     placing: Placing::OnScreen,
-    clips: |node| {
-        node.depth() == 0 || node.role == Role::ScrollPane || node.role.class() == restring_model::Class::Table
-    },
+    lag: Duration::ZERO,
+    clips: |node| node.depth() == 0 || node.role == Role::ScrollPane || node.role.class() == Class::Table,
     hides_modality: false,
     hides_popups: false,
     grabs_focus: true,
     tree_keys: ["Right", "Left"],
 };
+
+/// In most toolkits a menu is the item that opens it.
+fn menus_open(role: Role, _: StateSet, states: &mut States) {
+    if role == Role::Menu {
+        states.insert(States::HAS_POPUP);
+    }
+}
 
 impl Toolkit {
     pub fn named(name: &str, version: &str) -> &'static Toolkit {

@@ -3,13 +3,15 @@
 use atspi::StateSet;
 use restring_model::{Role, States};
 
-use super::{Toolkit, UNKNOWN};
+use super::{Identity, Toolkit, UNKNOWN};
 
 pub const VARIABLES: &[(&str, &str)] = &[("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"), ("QT_QPA_PLATFORM", "xcb")];
 
 pub const QT: Toolkit = Toolkit {
     states,
+    identity: Identity::Reused,
     clips: |node| node.role != Role::PageTab,
+    hides_scrolled: false,
     hides_modality: true,
     hides_popups: true,
     tree_keys: ["plus", "minus"],

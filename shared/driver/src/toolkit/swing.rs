@@ -2,11 +2,19 @@
 
 use std::{ffi::OsString, path::Path};
 
-use super::{Toolkit, UNKNOWN};
+use super::{Identity, Toolkit, UNKNOWN};
 
 const WRAPPER: &str = "/usr/share/java/java-atk-wrapper.jar";
 
-pub const SWING: Toolkit = Toolkit { survives_get_all: true, ..UNKNOWN };
+pub const SWING: Toolkit = Toolkit {
+    survives_get_all: true,
+    // With a listener, the bridge visits every cell of a table that opens, and answers nothing meanwhile.
+    bears_listeners: false,
+    identity: Identity::FleetingCells,
+    lists_items_twice: true,
+    hides_scrolled: false,
+    ..UNKNOWN
+};
 
 pub fn variable(home: &Path) -> (&'static str, OsString) {
     // Java takes its home from the password file, not from `HOME`.

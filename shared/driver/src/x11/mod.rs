@@ -120,6 +120,14 @@ impl Display {
         self.release(button)
     }
 
+    /// The server itself spaces the clicks: Chromium takes two at one instant for one.
+    pub fn double_click(&self) -> Result<(), DriverError> {
+        const GAP_MS: u32 = 20;
+        self.click(Button::Left)?;
+        self.connection.xtest_fake_input(xproto::BUTTON_PRESS_EVENT, Button::Left as u8, GAP_MS, self.root, 0, 0, 0)?;
+        self.release(Button::Left)
+    }
+
     fn fake(&self, event: u8, detail: u8, at: Point) -> Result<(), DriverError> {
         self.connection.xtest_fake_input(event, detail, x11rb::CURRENT_TIME, self.root, at.x as i16, at.y as i16, 0)?;
         Ok(())
