@@ -40,7 +40,7 @@ impl Chain {
         // A nameless panel has only its position among all panels, which no two builds agree on.
         let is_named = |above: &Node<'_>| above.class() != Class::Panel || !above.caption().is_empty();
         let is_stop = |above: &Node<'_>| {
-            above.is_window() || above.class() == Class::Menu || by_widget.contains_key(&above.id) && is_named(above)
+            above.depth() == 0 || above.class() == Class::Menu || by_widget.contains_key(&above.id) && is_named(above)
         };
         let mut stops: Vec<Node<'_>> = std::iter::once(node).chain(node.ancestors().filter(is_stop)).collect();
         let main = node.screen().windows().find(|window| window.role == Role::Frame);

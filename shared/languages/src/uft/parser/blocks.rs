@@ -71,8 +71,11 @@ impl Parser<'_> {
 
     fn close(&mut self, opener: &Range<usize>, closer: &str) -> Parsed<()> {
         for word in closer.split(' ') {
-            if !self.sees(&word.to_lowercase()) {
+            if *self.peek() == Kind::End {
                 return Err(Flaw::new(opener.clone(), format!("this has no `{closer}`")));
+            }
+            if !self.sees(&word.to_lowercase()) {
+                return Err(self.flaw(format!("expected `{closer}`, to close the `{}`", &self.text[opener.clone()])));
             }
             self.advance();
         }
