@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::syntax::Chain;
 
-/// Whether this call's argument is the path of a library, a data table or a repository.
+/// Whether this call's argument names a library, a data table, a repository or an action.
 pub(super) fn loads_a_file(chain: &Chain) -> bool {
     let names: Vec<&str> = chain.parts.iter().take(3).map(|part| part.name.as_str()).collect();
     matches!(
         names[..],
-        ["executefile" | "loadfunctionlibrary"]
+        ["executefile" | "loadfunctionlibrary" | "runaction"]
             | ["repositoriescollection", "add"]
             | ["datatable", "import" | "importsheet"]
     )
@@ -30,6 +30,18 @@ pub(super) fn locate(folder: &Path, written: &str) -> Option<PathBuf> {
     descend(folder, &names)
         .or_else(|| Some(PathBuf::from(written)).filter(|path| path.is_file()))
         .or_else(|| nearby.find_map(|names| descend(folder, &names)))
+}
+
+/// The script of another action of the test whose `Action0` this folder is.
+///
+/// UFT keeps an action's name in a binary file, so a renamed one is found only if the test has no other.
+pub(super) fn action(folder: &Path, name: &str) -> Option<PathBuf> {
+    let script = |action: &str| descend(folder, &["..", action, "Script.mts"]);
+    let is_driver = || Path::new(".").join(folder).canonicalize().is_ok_and(|folder| folder.ends_with("Action0"));
+    let only = || script("Action1").filter(|_| is_driver() && script("Action2").is_none());
+    Some(name)
+        .filter(|name| !name.is_empty() && !name.contains(['.', '/', '\\']))
+        .and_then(|name| script(name).or_else(only))
 }
 
 fn descend(folder: &Path, names: &[&str]) -> Option<PathBuf> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    companions::locate,
+    companions::{action, locate},
     data_table::DataTable,
     parser::parse,
     repository::Repository,
@@ -66,8 +66,12 @@ impl Program {
                 let folders = [folder_of(&files[0]), folder_of(file)];
                 for written in &module.layout.paths {
                     let path = folders.iter().find_map(|folder| readable(folder, written));
-                    if let Some(path) = path {
-                        program.named.insert((program.contents.len(), written.clone()), add(files, &path)?);
+                    if let Some(path) = path.or_else(|| action(&folders[1], written)) {
+                        let named = add(files, &path)?;
+                        program.named.insert((program.contents.len(), written.clone()), named);
+                        for path in beside(&files[named]).filter(|_| has_extension(&path, &["mts"])) {
+                            program.associated.push(add(files, &path)?);
+                        }
                     }
                 }
             }

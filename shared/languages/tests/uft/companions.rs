@@ -131,3 +131,14 @@ Next"#,
     assert_eq!(script.files()[1].name, "../lib/Common.qfl");
     assert_eq!(edited(&script, &[r#"Window("X").Key "a""#])[1], b"Sub Press(key)\n  Window(\"X\").Key key\nEnd Sub");
 }
+
+#[test]
+fn a_tests_first_action_runs_the_others() {
+    let script = load_files(&[
+        ("Login/Action0/Script.mts", b"RunAction \"Sign in\", oneIteration\nWindow(\"W\").Close"),
+        ("Login/Action1/Script.mts", b"JavaWindow(\"Main\").Key DataTable(\"Key\")\nExitAction\nNever"),
+        ("Login/Action1/ObjectRepository.xml", REPOSITORY.as_bytes()),
+        ("Login/Default.csv", b"Key\na"),
+    ]);
+    assert_eq!(steps(&script.unwrap()), [r#"Window("name:=.* - Shop").Key "a""#, r#"Window("W").Close"#]);
+}

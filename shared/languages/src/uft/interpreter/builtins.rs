@@ -51,7 +51,7 @@ pub(super) fn constant(name: &str) -> Option<Value> {
         "vbcr" => "\r".into(),
         "vbtab" => "\t".into(),
         "vbnullstring" => "".into(),
-        "vbbinarycompare" | "micpass" | "micleftbtn" => 0.into(),
+        "vbbinarycompare" | "oneiteration" | "alliterations" | "micpass" | "micleftbtn" => 0.into(),
         "vbtextcompare" | "micfail" | "micrightbtn" => 1.into(),
         "micdone" => 2.into(),
         "micwarning" => 3.into(),

@@ -128,7 +128,7 @@ impl<'a> Interpreter<'a> {
         }
         loop {
             match self.load(0, None) {
-                Ok(()) | Err(Stop::Exit("iteration")) if self.next_iteration() => {}
+                Ok(()) | Err(Stop::Exit("iteration" | "action")) if self.next_iteration() => {}
                 ended => return ended,
             }
         }

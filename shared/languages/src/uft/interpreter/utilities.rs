@@ -19,7 +19,9 @@ use crate::uft::{
 const GLOBAL: &str = "global";
 const UTILITY_OBJECTS: [&str; 6] =
     ["environment", "datatable", "reporter", "repositoriescollection", "systemutil", "description"];
-const UTILITY_STATEMENTS: [&str; 10] = [
+const UTILITY_STATEMENTS: [&str; 12] = [
+    "runaction",
+    "parameter",
     "wait",
     "print",
     "msgbox",
@@ -60,7 +62,7 @@ impl<'a> Interpreter<'a> {
         }
         let arguments = self.arguments(part)?;
         let value = match (head.name.as_str(), member.map_or("value", |member| &member.name), &arguments[..]) {
-            ("environment", "value", [name]) => name.text().and_then(|name| {
+            ("environment" | "parameter", "value", [name]) => name.text().and_then(|name| {
                 let value = self.environment.get(&name.string.to_lowercase()).cloned();
                 value.ok_or_else(|| format!("the variable {:?} is not set", name.string))
             }),
@@ -89,7 +91,8 @@ impl<'a> Interpreter<'a> {
                 Ok(Value::Empty)
             }
             ("print" | "msgbox", ..) => Ok(Value::Empty),
-            (name, ..) if name.ends_with("iteration") || name == "exitaction" => return Err(Stop::Exit("iteration")),
+            (name, ..) if name.starts_with("exitaction") => return Err(Stop::Exit("action")),
+            ("exittestiteration", ..) => return Err(Stop::Exit("iteration")),
             ("exittest" | "exitrun", ..) => return Err(Stop::Exit("test")),
             _ => return Err(self.unknown(part, "method")),
         };
@@ -99,6 +102,12 @@ impl<'a> Interpreter<'a> {
     /// Files were found before the run, by the strings in the statement; the rest of a path is another machine's.
     fn load_named(&mut self, part: &'a Part) -> Ran<()> {
         let paths = if part.name == "loadfunctionlibrary" { usize::MAX } else { 1 };
+        let is_action = part.name == "runaction";
+        if let (true, [_, passes, rest @ ..]) = (is_action, part.arguments())
+            && (!rest.is_empty() || self.convert(passes, Value::number).is_err())
+        {
+            return Err(self.fault(&part.range, "an action's parameters and ranges of rows cannot be run"));
+        }
         let sheet = part.arguments().get(2).filter(|_| part.name == "importsheet");
         let sheet = sheet.map(|sheet| self.convert(sheet, sheet_name)).transpose()?;
         for path in part.arguments().iter().take(paths) {
@@ -106,7 +115,10 @@ impl<'a> Interpreter<'a> {
                 path.last_string().and_then(|written| self.program.named.get(&(self.frame.file, written.into())));
             let missing =
                 "no such file was found; name a library, a CSV file or a repository's XML export in a string here";
-            self.load(*named.ok_or_else(|| self.fault(&path.range, missing))?, sheet.clone())?;
+            match self.load(*named.ok_or_else(|| self.fault(&path.range, missing))?, sheet.clone()) {
+                Err(Stop::Exit("action")) if is_action => {}
+                loaded => loaded?,
+            }
         }
         Ok(())
     }
