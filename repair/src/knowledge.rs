@@ -167,6 +167,11 @@ impl Knowledge {
         self.0.get(id).into_iter().flat_map(BTreeMap::values).filter(|entry| !entry.undone)
     }
 
+    /// When the latest entry on this subject was made, undone or not.
+    pub fn latest_on(&self, subject: &Subject) -> u64 {
+        self.0.get(&subject.id()).into_iter().flat_map(BTreeMap::values).map(|entry| entry.at).max().unwrap_or(0)
+    }
+
     fn about(&self, subject: &Subject) -> impl Iterator<Item = &Entry> {
         let serves = move |entry: &&Entry| entry.keeps_action() || entry.subject.step().action == subject.step().action;
         self.on_question(&subject.id()).filter(serves)
@@ -177,6 +182,33 @@ impl Knowledge {
         let answers = self.about(subject).filter(|entry| entry.by == by && entry.kind != DecisionKind::Reject);
         let stands = |entry: &&Entry| by == Author::Person || !self.rejects(subject, &entry.steps_for(subject.step()));
         answers.filter(stands).max_by_key(|entry| entry.at)
+    }
+
+    fn standing(&self) -> impl Iterator<Item = &Entry> {
+        self.entries().into_iter().filter(|entry| !entry.undone && entry.kind != DecisionKind::Reject)
+    }
+
+    /// What is known to belong after this step, whatever comes next.
+    pub(crate) fn after<'a>(&'a self, step: &Step, by: Author) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        let widget = |step: &Step| Subject::Step { step: step.clone() }.id();
+        let wanted = widget(step);
+        let follows =
+            move |entry: &&Entry| matches!(&entry.subject, Subject::After { step, .. } if widget(step) == wanted);
+        self.standing().filter(move |entry| entry.by == by).filter(follows)
+    }
+
+    /// The step with the link at `position` renamed as it was for another step through the same window or menu.
+    pub(crate) fn relinked(&self, step: &Step, position: usize) -> Option<(&Entry, Step)> {
+        let Locator(own) = step.locator()?;
+        self.standing().filter(|entry| matches!(entry.subject, Subject::Step { .. })).find_map(|entry| {
+            let (Locator(old), Locator(new)) = (entry.subject.step().locator()?, entry.steps.last()?.locator()?);
+            let is_renamed =
+                old.len() == new.len() && old.get(position)? == own.get(position)? && old[position] != new[position];
+            let on_same_way = (1..position).all(|above| own[above] == old[above] || own[above] == new[above]);
+            let mut links = own.clone();
+            links[position] = new.get(position).filter(|_| is_renamed && on_same_way)?.clone();
+            Some((entry, Step::new(Locator(links), step.action.clone())))
+        })
     }
 
     /// Whether a person refused these steps as its repair.

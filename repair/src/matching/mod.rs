@@ -3,12 +3,14 @@
 mod matcher;
 mod pairing;
 mod profile;
+mod rows;
 mod side;
 pub(crate) mod vocabulary;
 mod words;
 
 pub use matcher::{Matched, Matcher};
 pub use profile::Profile;
+pub(crate) use rows::moved_row;
 pub use words::Words;
 
 /// How far captions and traits alone show that two widgets are one.

@@ -39,6 +39,9 @@ pub const AFFIRMATIVE: &[&str] = &["yes", "ok", "confirm", "continue", "proceed"
 /// Buttons that only put a window away.
 pub const DISMISSIVE: &[&str] = &["close", "dismiss", "done", "gotit", "skip"];
 
+/// Buttons that turn the page of a wizard.
+pub const FORWARD: &[&str] = &["next", "next>", "forward", "continue"];
+
 /// Buttons that take back what was asked for.
 pub const NEGATIVE: &[&str] = &["no", "cancel", "abort"];
 

@@ -12,12 +12,23 @@ pub fn describe(node: Node<'_>) -> Locator {
     Locator(vec![Link::to(root, Class::Window, None)]).down_to(root, node)
 }
 
+impl Node<'_> {
+    /// Whether a chain to anything below it must name it: a window, or a menu that hides its items until it is opened.
+    pub fn must_be_named(self) -> bool {
+        let is_a_list_only = |parent: Node<'_>| {
+            parent.class() == Class::ComboBox || (parent.class() == Class::Menu && parent.caption() == self.caption())
+        };
+        let has_opener =
+            self.class() == Class::Menu && !self.name.is_empty() && !self.parent().is_some_and(is_a_list_only);
+        self.is_window() || has_opener
+    }
+}
+
 impl Locator {
     /// Extends this chain, which ends at `from`, to a widget or another window.
     pub fn down_to<'a>(mut self, mut from: Node<'a>, node: Node<'a>) -> Locator {
-        // A closed menu hides its items, so each menu on the way must be named.
         let mut stops: Vec<Node<'_>> = std::iter::once(node)
-            .chain(node.ancestors().filter(|above| above.is_window() || above.class() == Class::Menu))
+            .chain(node.ancestors().filter(|above| above.must_be_named()))
             .take_while(|&stop| stop != from)
             .collect();
         while let Some(stop) = stops.pop() {

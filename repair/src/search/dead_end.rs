@@ -1,0 +1,275 @@
+//! Where a search gave up: the status that this gives the script, and the question for a person.
+
+use restring_model::{Action, DecisionKind, Expected, FailureKind, Node, Status, Step, Value};
+
+use super::{
+    Stop,
+    locate::locate,
+    walk::{Draft, Tried},
+};
+use crate::{
+    Author, Case, Choice, Entry, Fault, Objection, OpenQuestion, Run, Subject,
+    prompt::Prompt,
+    verdict::{judge_last_group, title},
+};
+
+const MAX_CHOICES: usize = 5;
+
+pub struct DeadEnd {
+    /// As far as the script got.
+    pub run: Run,
+    pub objection: Objection,
+    pub status: Status,
+    pub question: OpenQuestion,
+    /// The step that the question is about.
+    pub intent: usize,
+    /// How many intents had been met.
+    met: usize,
+}
+
+impl DeadEnd {
+    /// What stands against a whole run.
+    pub fn of(case: &Case<'_>, run: Run, objection: Objection) -> Box<DeadEnd> {
+        let at = objection.at.min(run.moves.len().saturating_sub(1));
+        let earlier = run.moves.iter().take(at + 1).rev().find_map(|made| made.intent);
+        let intent = earlier.unwrap_or(0);
+        let (own, record) = (
+            case.intents.get(intent).map_or_else(no_step, |own| own.placed.step.clone()),
+            (at < run.moves.len()).then(|| run.record(at)).flatten(),
+        );
+        let made = run.moves.get(at).filter(|made| made.intent.is_some()).and_then(|made| made.step.clone());
+        let choice = |kind, summary: String, steps| Choice { kind, summary, steps, evidence: Vec::new() };
+        let mut choices = Vec::new();
+        let (status, subject) = match (&objection.fault, record.and_then(|record| record.read.as_ref()), made) {
+            (Fault::Stopped(FailureKind::Checkpoint), Some(actual), Some(mut step))
+                if record.is_some_and(found_its_target) =>
+            {
+                if let Action::Check(_, expected) = &mut step.action {
+                    *expected = Expected::Value(actual.clone());
+                    choices.push(choice(DecisionKind::ExpectedValue, format!("expect {}", brief(actual)), vec![step]));
+                }
+                (Status::Failed, Subject::Value { step: own, actual: actual.to_string() })
+            }
+            (Fault::LacksEffect | Fault::OtherEffect, ..) => {
+                choices.push(choice(DecisionKind::AcceptEffects, "the new behaviour is right".into(), Vec::new()));
+                let is_own_widget = run.moves[at].is_kept(case) || objection.fault == Fault::LacksEffect;
+                let subject = Subject::Effects { step: own, difference: objection.message.clone() };
+                (if is_own_widget { Status::Failed } else { Status::NeedsReview }, subject)
+            }
+            (Fault::Stopped(FailureKind::Script | FailureKind::Unsuitable), ..) => {
+                (Status::Error, Subject::Step { step: own })
+            }
+            (fault, ..) => {
+                (if is_misbehaviour(fault) { Status::Failed } else { Status::NeedsReview }, Subject::Step { step: own })
+            }
+        };
+        let question = OpenQuestion { subject, text: objection.message.clone(), evidence: Vec::new(), choices };
+        let met = run.moves.iter().take(objection.at).filter(|made| made.intent.is_some()).count();
+        let mut dead_end = Box::new(DeadEnd { run, objection, status, question, intent, met });
+        if dead_end.status == Status::Failed && dead_end.lacks_widget() {
+            dead_end.status = Status::NeedsReview;
+        }
+        dead_end
+    }
+
+    /// A repair that works, but that the script's language cannot write at this line.
+    pub fn unwritable(case: &Case<'_>, run: Run, (line, cause): (u32, String)) -> Box<DeadEnd> {
+        let changed = |at: &usize| !run.moves[*at].is_kept(case);
+        let on_line = |at: &usize| {
+            run.moves[*at].intent.is_some_and(|intent| case.intents[intent].placed.place.statement.line == line)
+        };
+        let mut changes = (0..run.moves.len()).filter(changed);
+        let at = changes.clone().find(on_line).or(changes.next()).unwrap_or(0);
+        let step = run.moves[at].step.as_ref().map_or("leaving the step out".into(), Step::to_string);
+        let message = format!("{step} repairs it, but has to be written by hand: {cause}");
+        DeadEnd::of(case, run, Objection { at, fault: Fault::Unvouched, message })
+    }
+
+    /// What stands against a draft's next move.
+    pub(super) fn new(case: &Case<'_>, draft: &Draft, run: Run, objection: Objection) -> Box<DeadEnd> {
+        let mut dead_end = DeadEnd::of(case, run, objection);
+        let screen = draft.screen();
+        let cause = draft.run.action_before(draft.run.moves.len()).and_then(|at| draft.run.moves[at].intent);
+        let is_stuck = matches!(dead_end.objection.fault, Fault::Stopped(FailureKind::Blocked) | Fault::ErrorShown);
+        let shown =
+            if dead_end.objection.fault == Fault::ErrorShown { dead_end.run.trace.last_screen() } else { screen };
+        if let Some(prompt) = shown.blocking_dialog().and_then(Prompt::of).filter(|_| is_stuck) {
+            let intent =
+                if dead_end.objection.fault == Fault::ErrorShown { dead_end.intent } else { cause.unwrap_or(0) };
+            let step = case.step(intent).clone();
+            let press = |button: Node<'_>| Choice {
+                kind: DecisionKind::Insert,
+                summary: format!("press {}", title(button)),
+                steps: step.locator().map(|own| Step::new(locate(button, own), Action::Click)).into_iter().collect(),
+                evidence: Vec::new(),
+            };
+            let (comes, choices) = (prompt.text(), prompt.buttons().map(press).collect());
+            if dead_end.objection.fault != Fault::ErrorShown {
+                dead_end.question.text =
+                    format!("the new build stops with {comes:?}, which the script does not expect");
+            }
+            dead_end.question.choices = choices;
+            dead_end.question.subject = Subject::After { step, comes };
+            dead_end.intent = intent;
+        }
+        dead_end
+    }
+
+    /// The position of the move at fault.
+    pub fn at(&self) -> usize {
+        self.objection.at
+    }
+
+    /// Whether the step's own widget or item is not where its locator looks.
+    pub(super) fn lacks_widget(&self) -> bool {
+        use FailureKind::{Ambiguous, Blocked, Checkpoint, Missing, NoSuchItem, Unsuitable};
+        match self.objection.fault {
+            Fault::Misplaced | Fault::Stopped(Missing(_) | Ambiguous(_) | NoSuchItem | Blocked | Unsuitable) => true,
+            Fault::Stopped(Checkpoint) => self.run.trace.records.last().is_some_and(|record| !found_its_target(record)),
+            _ => false,
+        }
+    }
+
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.objection.fault, Fault::Stopped(FailureKind::Crashed | FailureKind::Hung | FailureKind::Script))
+    }
+
+    /// Whether the walk got so far past the way from `draft` to `next` that the way is not to blame.
+    pub(super) fn is_beyond(&self, draft: &Draft, next: &Draft, is_sure: bool) -> bool {
+        let met = |draft: &Draft| draft.run.moves.iter().filter(|made| made.intent.is_some()).count();
+        let stood_in = next.run.moves.last().is_some_and(|made| made.intent.is_some() && made.step.is_some());
+        let is_postponed = next.postponed.len() > draft.postponed.len();
+        let still_waits =
+            |intent: &usize| self.run.moves.iter().take(self.at()).all(|made| made.intent != Some(*intent));
+        let found_its_widget = self.met == met(next)
+            && self.status == Status::Failed
+            && next.detours > 0
+            && self.run.moves.len() > next.run.moves.len();
+        self.is_fatal()
+            || is_sure
+            || !stood_in
+                && (self.met > met(next) || found_its_widget)
+                && !(is_postponed && next.postponed.last().is_some_and(still_waits))
+    }
+
+    /// Keeps what a detour found out about the same step.
+    pub(super) fn consider(&mut self, later: &DeadEnd) {
+        if later.intent == self.intent && later.question.subject == self.question.subject {
+            let inserted: Vec<Step> =
+                later.run.moves.iter().take(later.at()).skip(self.at()).filter_map(|made| made.step.clone()).collect();
+            let after_detour =
+                |choice: &Choice| Choice { steps: [&inserted[..], &choice.steps].concat(), ..choice.clone() };
+            let remaps = later.question.choices.iter().filter(|choice| choice.kind == DecisionKind::Remap);
+            self.question.choices.extend(remaps.map(after_detour));
+        }
+    }
+
+    /// Turns the ways that led nowhere into answers, and tells a widget that is gone from one that is in doubt.
+    pub(super) fn conclude(&mut self, case: &Case<'_>, tried: Vec<Tried>, stopped: Option<&Stop>) {
+        if !self.lacks_widget() || !matches!(self.question.subject, Subject::Step { .. }) {
+            return;
+        }
+        let mut before = self.run.clone();
+        before.moves.truncate(self.at());
+        before.trace.records.truncate(before.steps().len());
+        if let Err(objection) = judge_last_group(case, &before)
+            && objection.fault == Fault::LacksEffect
+        {
+            *self = *DeadEnd::of(case, before, objection);
+            return;
+        }
+        let (mut open, mut refuted) = (Vec::new(), Vec::new());
+        for Tried { way, why, refuted: is_refuted } in tried {
+            let Some(step) = way.moves.last().filter(|made| made.intent.is_some()).and_then(|made| made.step.clone())
+            else {
+                continue;
+            };
+            let summary = format!(
+                "use {}",
+                step.locator().and_then(|chain| chain.0.last()).map_or(step.target.to_string(), ToString::to_string)
+            );
+            let evidence = way.evidence.into_iter().chain([format!("but {why}")]).collect();
+            if is_refuted { &mut refuted } else { &mut open }.push(Choice {
+                kind: DecisionKind::Remap,
+                summary,
+                steps: vec![step],
+                evidence,
+            });
+        }
+        open.append(&mut self.question.choices);
+        let was_known = case.record(self.intent).is_some_and(|old| old.target().is_some());
+        let is_gone = was_known
+            && open.is_empty()
+            && stopped.is_none()
+            && !self.run.moves[self.at()..].iter().any(|made| made.is_decided());
+        let rejected = |choice: &Choice| case.context.knowledge.rejects(&self.question.subject, &choice.steps);
+        let mut choices: Vec<Choice> =
+            open.into_iter().chain(refuted).filter(|choice| !rejected(choice)).take(MAX_CHOICES).collect();
+        if !case.step(self.intent).action.only_reads() {
+            choices.push(Choice {
+                kind: DecisionKind::Delete,
+                summary: "leave the step out".into(),
+                steps: Vec::new(),
+                evidence: Vec::new(),
+            });
+        }
+        self.question.choices = choices;
+        self.question.evidence.push(self.objection.message.clone());
+        let old = case.record(self.intent).and_then(|old| old.target());
+        let what = match (&case.step(self.intent).action, old) {
+            (Action::SelectItem(item), _) if self.objection.fault == Fault::Stopped(FailureKind::NoSuchItem) => {
+                format!("the item {item:?}")
+            }
+            (_, Some(old)) => title(old),
+            _ => return,
+        };
+        self.question.text = match (is_gone, stopped) {
+            (true, _) => format!("{what} is gone, and nothing near it does the same"),
+            (false, Some(Stop(why))) => format!("{what} was not found before {why}"),
+            (false, None) => format!("{what} is not there, and no stand-in for it could be proved"),
+        };
+        self.status = if is_gone { Status::Obsolete } else { Status::NeedsReview };
+    }
+
+    /// The person's decision that the script is obsolete, or shows a known bug.
+    pub fn retirement<'a>(&self, case: &Case<'a>) -> Option<&'a Entry> {
+        let entry = case.context.knowledge.answer(&self.question.subject, Author::Person);
+        entry.filter(|entry| matches!(entry.kind, DecisionKind::Obsolete | DecisionKind::Bug))
+    }
+
+    /// The steps up to where something failed to show.
+    pub(super) fn steps_done(&self) -> Vec<Step> {
+        let done =
+            self.run.moves.iter().take(self.at() + usize::from(!matches!(self.objection.fault, Fault::Stopped(_))));
+        done.filter_map(|made| made.step.clone()).collect()
+    }
+
+    /// A replay of the script as it stands has waited in full for its widgets and checkpoints, but not for effects.
+    pub(super) fn may_pass_with_time(&self, case: &Case<'_>) -> bool {
+        let is_as_written = self.run.moves.iter().take(self.at() + 1).all(|made| made.is_kept(case));
+        let is_unfinished = match self.objection.fault {
+            Fault::Stopped(_) => !is_as_written,
+            Fault::LacksEffect | Fault::OtherEffect => true,
+            _ => false,
+        };
+        is_unfinished && !self.is_fatal() && self.retirement(case).is_none()
+    }
+}
+
+fn found_its_target(record: &restring_model::Record) -> bool {
+    record.step.locator().is_none() || record.target().is_some()
+}
+
+fn is_misbehaviour(fault: &Fault) -> bool {
+    use FailureKind::{Checkpoint, Crashed, Disabled, Exited, Hung, Ignored};
+    matches!(fault, Fault::ErrorShown | Fault::Stopped(Checkpoint | Crashed | Disabled(_) | Exited | Hung | Ignored))
+}
+
+fn brief(value: &Value) -> String {
+    crate::effects::brief(&Expected::Value(value.clone()).to_string())
+}
+
+/// Stands in a question about a script that stopped before its first step.
+fn no_step() -> Step {
+    Step::new(restring_model::Locator::default(), Action::Click)
+}

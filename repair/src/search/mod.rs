@@ -1,0 +1,64 @@
+//! Repair by running: walks the script on the live build, and at each break tries the likeliest ways on.
+
+mod candidates;
+mod dead_end;
+mod detours;
+mod guesses;
+mod interludes;
+mod lessons;
+mod locate;
+mod menus;
+mod recall;
+#[cfg(test)]
+mod tests;
+mod walk;
+mod ways;
+
+use std::future::Future;
+
+pub use dead_end::DeadEnd;
+pub use lessons::{entries, lessons, repairs, summary};
+use restring_model::{Screen, Step, Trace};
+
+use crate::{Case, Control, Run};
+
+/// The budget is spent, or the machine gave out.
+#[derive(Debug)]
+pub struct Stop(pub String);
+
+/// Where the search has its experiments made. Each starts from a fresh application, as far as anyone can tell.
+pub trait Lab: Send + Sync {
+    /// Performs the steps until one fails, waiting only while the application is busy.
+    fn run(&mut self, steps: &[Step]) -> impl Future<Output = Result<Trace, Stop>> + Send;
+
+    /// The whole tree after these steps, closed menus and hidden pages included.
+    fn survey(&mut self, steps: &[Step]) -> impl Future<Output = Result<Screen, Stop>> + Send;
+
+    /// Whether anything more happens within the time-out after these steps. If so, later runs wait for it.
+    fn is_slow(&mut self, steps: &[Step]) -> impl Future<Output = Result<bool, Stop>> + Send;
+}
+
+/// A run that met every rule in the lab. Only a replay of the written script can prove it.
+pub struct Found {
+    pub run: Run,
+    pub controls: Vec<Control>,
+}
+
+/// An application that is slow in more places than this is asked about.
+const MAX_SLOW_STEPS: usize = 4;
+
+pub async fn search(case: &Case<'_>, lab: &mut impl Lab) -> Result<Found, Box<DeadEnd>> {
+    let mut slow_steps = 0;
+    loop {
+        let dead_end = match walk::Walk::new(case, lab).start().await {
+            Ok(found) => return Ok(found),
+            Err(dead_end) => dead_end,
+        };
+        // Nothing is blamed on a build that may only have been slow.
+        let may_be_slow = slow_steps < MAX_SLOW_STEPS && dead_end.may_pass_with_time(case);
+        if !may_be_slow || !lab.is_slow(&dead_end.steps_done()).await.unwrap_or(false) {
+            return Err(dead_end);
+        }
+        slow_steps += 1;
+    }
+}
