@@ -16,7 +16,7 @@ use crate::{
 const DEFAULT_FILE: &str = "restring.toml";
 
 /// Parses the command line, taking from the configuration file each option that the line does not give.
-pub fn parse<C: Parser>(mut words: Vec<OsString>) -> Result<C> {
+pub fn try_parse<C: Parser>(mut words: Vec<OsString>) -> Result<clap::error::Result<C>> {
     let root = C::command().mut_subcommands(|command| command.mut_args(|arg| arg.required(false)));
     if let Ok(matches) = root.clone().try_get_matches_from(&words)
         && let Some((name, given)) = matches.subcommand()
@@ -29,7 +29,7 @@ pub fn parse<C: Parser>(mut words: Vec<OsString>) -> Result<C> {
             words.splice(end..end, configured);
         }
     }
-    Ok(C::parse_from(words))
+    Ok(C::try_parse_from(words))
 }
 
 struct File<'a> {

@@ -2,6 +2,9 @@
 
 use std::{io, path::Path};
 
+use restring_driver::DriverError;
+use restring_replay::ReplayError;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Success = 0,
@@ -14,7 +17,7 @@ pub enum Exit {
     Terminated = 143,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     /// The application crashed or showed no window.
     #[error("{0}")]
@@ -49,6 +52,26 @@ impl Error {
             Error::Application(_) => Exit::Failed,
             Error::Input(_) => Exit::BadInput,
             Error::Machine(_) => Exit::MachineLacks,
+        }
+    }
+}
+
+impl From<DriverError> for Error {
+    fn from(error: DriverError) -> Error {
+        let message = error.to_string();
+        match error {
+            DriverError::DidNotStart { .. } => Error::Application(message),
+            DriverError::NotFound { .. } | DriverError::HookFailed { .. } => Error::Input(message),
+            DriverError::Lacks(_) | DriverError::DesktopLost(_) | DriverError::Machine(_) => Error::Machine(message),
+        }
+    }
+}
+
+impl From<ReplayError> for Error {
+    fn from(error: ReplayError) -> Error {
+        match error {
+            ReplayError::Driver(error) => error.into(),
+            ReplayError::Machine(message) => Error::Machine(message),
         }
     }
 }

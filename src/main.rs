@@ -3,9 +3,12 @@
 mod cli;
 mod commands;
 mod config;
+mod coverage;
 mod error;
 mod options;
+mod pipeline;
 mod store;
+mod suite;
 
 use std::process::ExitCode;
 
@@ -26,7 +29,7 @@ async fn main() -> ExitCode {
 }
 
 async fn run() -> Result<Exit> {
-    let cli: Cli = config::parse(std::env::args_os().collect())?;
+    let cli: Cli = config::try_parse(std::env::args_os().collect())?.unwrap_or_else(|error| error.exit());
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(cli.log_level()).init();
     let listen = |kind| signal(kind).map_err(|error| Error::Machine(format!("cannot listen for signals: {error}")));
     let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);

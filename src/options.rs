@@ -3,6 +3,9 @@
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use clap::Args;
+use restring_driver::{App, Containment, Hooks};
+use restring_languages::LoadOptions;
+use restring_replay::ReplayOptions;
 
 /// Splits `NAME=VALUE`.
 pub fn pair(text: &str) -> Result<(String, String), String> {
@@ -43,6 +46,12 @@ pub struct AppOptions {
 
     #[command(flatten)]
     pub start: StartOptions,
+}
+
+impl AppOptions {
+    pub fn app(&self) -> App {
+        self.start.app(&self.app)
+    }
 }
 
 /// How any build of it is started.
@@ -87,6 +96,89 @@ pub struct StartOptions {
     /// A shell command that runs in the sandbox after each start
     #[arg(long, value_name = "CMD", help_heading = "Sandbox")]
     pub teardown: Option<String>,
+}
+
+impl StartOptions {
+    pub fn app(&self, command: &CommandLine) -> App {
+        let hooks = Hooks { setup: self.setup.clone(), ready: self.ready.clone(), teardown: self.teardown.clone() };
+        App {
+            command: command.0.clone(),
+            home: self.home.clone(),
+            containment: self.containment(),
+            hooks,
+            ..App::default()
+        }
+    }
+
+    pub fn containment(&self) -> Containment {
+        Containment {
+            network: self.network,
+            share: self.share.clone(),
+            share_read_only: self.share_read_only.clone(),
+            pass_env: self.env.clone(),
+            no_sandbox: self.no_sandbox,
+        }
+    }
+
+    /// Copies that share state outside their sandboxes would get in each other's way.
+    pub fn jobs(&self) -> usize {
+        let cores =
+            || std::thread::available_parallelism().ok().filter(|_| !self.containment().reaches_outside_state());
+        self.jobs.or_else(cores).map_or(1, NonZeroUsize::get)
+    }
+}
+
+/// How scripts are read.
+#[derive(Args, Clone, Debug, Default)]
+pub struct LanguageOptions {
+    /// A value that scripts read as Environment("NAME")
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair, help_heading = "Scripts")]
+    pub var: Vec<(String, String)>,
+
+    /// A UFT function library that every script may use
+    #[arg(long, value_name = "FILE", help_heading = "Scripts")]
+    pub library: Vec<PathBuf>,
+
+    /// A UFT object repository, exported as XML, that every script may use
+    #[arg(long, value_name = "FILE", help_heading = "Scripts")]
+    pub repository: Vec<PathBuf>,
+}
+
+impl LanguageOptions {
+    pub fn load_options(&self) -> LoadOptions {
+        let variables = self.var.iter().cloned().collect();
+        LoadOptions { variables, libraries: self.library.clone(), repositories: self.repository.clone() }
+    }
+}
+
+/// How scripts are run.
+#[derive(Args, Clone, Debug)]
+pub struct PlayOptions {
+    /// How long a step waits for its widget, and a checkpoint for its value
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, help_heading = "Scripts")]
+    pub timeout: Duration,
+
+    /// Runs Python scripts and features, instead of python3, pytest or behave; {script} stands for the path
+    #[arg(long, value_name = "CMD", help_heading = "Scripts")]
+    pub script_command: Option<CommandLine>,
+
+    /// Whether Python suites start the application themselves [default: their code tells]
+    #[arg(long, value_name = "BOOL", help_heading = "Scripts")]
+    pub suite_starts_app: Option<bool>,
+}
+
+impl PlayOptions {
+    pub fn replay_options(&self) -> ReplayOptions {
+        let command = self.script_command.clone().map(|command| command.0).unwrap_or_default();
+        ReplayOptions { command, starts_app: self.suite_starts_app, ..ReplayOptions::default() }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct KnowledgeOption {
+    /// The file of decisions, which belongs in version control
+    #[arg(long, value_name = "FILE", default_value = "restring-knowledge.jsonl")]
+    pub knowledge: PathBuf,
 }
 
 #[derive(Args, Clone, Debug)]

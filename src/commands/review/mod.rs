@@ -1,0 +1,110 @@
+//! `restring review`: a person answers the open questions, and a replay proves the answers.
+
+pub mod replies;
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+use clap::Args;
+use restring_model::{
+    Status,
+    coverage::{Coverage, Tally},
+};
+use restring_repair::Entry;
+
+use super::{Command, run::Run};
+use crate::{
+    cli::Cli,
+    error::{Error, Exit, Result},
+    options::{KnowledgeOption, OutOption},
+    store::{Notes, OutFolder, Results, knowledge},
+};
+
+#[derive(Args)]
+pub struct Review {
+    #[command(flatten)]
+    out: OutOption,
+
+    #[command(flatten)]
+    knowledge: KnowledgeOption,
+
+    /// Take the answers from this JSON file, such as report.html saves
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+
+    /// Only keep the answers, and leave proving them to the next run
+    #[arg(long)]
+    no_proof: bool,
+}
+
+impl Review {
+    pub async fn run(mut self) -> Result<Exit> {
+        for path in [&mut self.out.out, &mut self.knowledge.knowledge] {
+            *path = std::path::absolute(&path).map_err(|error| Error::io(path, error))?;
+        }
+        let results = Results::read(&self.out.out)?;
+        if let Some(file) = &self.answers {
+            let entries = replies::read(file, &results)?;
+            return self
+                .keep_and_prove(&results, entries)
+                .await
+                .map(|proved| proved.map_or(Exit::Success, |r| r.exit(false)));
+        }
+        Ok(results.exit(false))
+    }
+
+    /// Gives the new results, if the application is at hand.
+    async fn keep_and_prove(&self, results: &Results, entries: Vec<Entry>) -> Result<Option<Results>> {
+        let folder = OutFolder::open(&self.out.out)?;
+        for path in [&self.knowledge.knowledge, &folder.path().join(knowledge::FILE)] {
+            knowledge::add(path, &entries)?;
+        }
+        drop(folder);
+        println!("Kept {} decision(s) in {}.", entries.len(), crate::suite::shown(&self.knowledge.knowledge));
+        let Some(run) = self.same_run(&results.notes).filter(|_| !self.no_proof) else {
+            println!("The next `restring run` proves them.");
+            return Ok(None);
+        };
+        let ids: BTreeSet<String> = entries.iter().map(|entry| entry.subject.id()).collect();
+        let is_touched = |name: &String| {
+            results.notes.scripts.get(name).is_some_and(|notes| {
+                let asked = notes.question.iter().map(|question| &question.subject);
+                asked.chain(notes.entries.iter().map(|entry| &entry.subject)).any(|subject| ids.contains(&subject.id()))
+            })
+        };
+        let touched =
+            results.result.scripts.iter().filter(|script| script.status != Status::Error && is_touched(&script.name));
+        let only: BTreeSet<String> = touched.map(|script| script.name.clone()).collect();
+        println!("Proving on {}", run.replay.app.app);
+        let (mut proved, out) = match run.results(Some(&only)).await {
+            Ok(proved) => proved,
+            Err(error) => {
+                println!("They cannot be proved here, so the next `restring run` proves them: {error}");
+                return Ok(None);
+            }
+        };
+        let earlier = Results::read(out.path())?;
+        (proved.old_model, proved.result.shard) = (None, earlier.result.shard);
+        (proved.notes.invocation, proved.result.seconds) = (earlier.notes.invocation.clone(), earlier.result.seconds);
+        // These scripts were counted when they first ran, so only what they reach now is added.
+        let mut coverage = earlier.result.coverage.clone().unwrap_or_default();
+        let after = Tally { reach: proved.result.coverage.take().unwrap_or_default().after.reach, ..Tally::default() };
+        coverage.merge(&Coverage { after, ..Coverage::default() });
+        proved.absorb(earlier, out.path(), &out)?;
+        proved.result.coverage = Some(coverage);
+        proved.finish(&out, false)?;
+        Results::read(out.path()).map(Some)
+    }
+
+    /// The run that left these results, going on from them.
+    fn same_run(&self, notes: &Notes) -> Option<Run> {
+        let (folder, words) = notes.invocation.as_ref()?;
+        std::env::set_current_dir(folder).ok()?;
+        let cli: Cli = crate::config::try_parse(words.iter().map(Into::into).collect()).ok()?.ok()?;
+        let Command::Run(mut run) = cli.command else { return None };
+        (run.old_app, run.baseline, run.replay.shard, run.affected_only) = (None, None, None, false);
+        (run.replay.out, run.knowledge, run.replay.coverage) =
+            (self.out.clone(), self.knowledge.clone(), Default::default());
+        run.model = Some(self.out.out.join("model.json"));
+        Some(*run)
+    }
+}

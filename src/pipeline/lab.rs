@@ -1,0 +1,207 @@
+//! The search's experiments, on a live application that is restarted only when a run does not go on from the last.
+
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use restring_driver::{DriverError, Patience, Session};
+use restring_model::{
+    Action, Class, Expected, FailureKind, Link, Locator, Property, Record, Screen, Step, Trace, Value,
+};
+use restring_repair::{Lab, Stop};
+use restring_replay::Replayer;
+use tokio::sync::Mutex;
+
+use super::secrets::Secrets;
+
+/// A step gives up on an application that has been idle this long. `is_slow` catches the ones that need more.
+pub const QUIET: Duration = Duration::from_millis(120);
+const MAX_STARTS: u32 = 60;
+
+struct Live {
+    session: Session,
+    trace: Trace,
+    /// The steps of the trace's records, with their passwords.
+    steps: Vec<Step>,
+    survey: Option<Screen>,
+}
+
+pub struct LiveLab {
+    replayer: Arc<Replayer>,
+    secrets: Secrets,
+    /// A session cannot be shared between threads, and the lab must be.
+    live: Mutex<Option<Live>>,
+    /// How long the application takes, all idle, to answer these steps.
+    delays: HashMap<String, Duration>,
+    pub starts: u32,
+    pub surveys: Vec<Screen>,
+}
+
+impl LiveLab {
+    /// `seen` are traces that show after which steps the application is slow.
+    pub fn new(replayer: Replayer, secrets: Secrets, seen: &[&Trace]) -> LiveLab {
+        let pairs = seen.iter().flat_map(|trace| trace.records.windows(2)).filter(|pair| pair[1].failure.is_none());
+        let waits = pairs.map(|pair| (pair[0].step.to_string(), Duration::from_millis(pair[1].waited_ms.into())));
+        let delays = waits.filter(|(_, wait)| *wait > QUIET).collect();
+        LiveLab {
+            replayer: Arc::new(replayer),
+            secrets,
+            live: Mutex::new(None),
+            delays,
+            starts: 0,
+            surveys: Vec::new(),
+        }
+    }
+
+    /// The longest that any effect was seen to take.
+    pub fn longest_delay(&self) -> Duration {
+        self.delays.values().max().copied().unwrap_or_default()
+    }
+
+    /// Stops the application, which frees its place for another.
+    pub fn close(&mut self) {
+        *self.live.get_mut() = None;
+    }
+
+    async fn reach(&mut self, steps: &[Step]) -> Result<&mut Live, Stop> {
+        let mut real = steps.to_vec();
+        self.secrets.reveal(&mut real);
+        for attempt in 0.. {
+            match self.go_on(steps, &real).await {
+                Err(Halt::Driver(DriverError::DesktopLost(_))) if attempt < 2 => self.close(),
+                Err(Halt::Driver(error)) => return Err(Stop(format!("the machine gave out: {error}"))),
+                Err(Halt::Spent) => return Err(Stop(format!("the budget of {MAX_STARTS} starts was spent"))),
+                Ok(()) => break,
+            }
+        }
+        self.live.get_mut().as_mut().ok_or_else(|| Stop("the application was lost".into()))
+    }
+
+    async fn go_on(&mut self, steps: &[Step], real: &[Step]) -> Result<(), Halt> {
+        let mut live = match self.live.get_mut().take().and_then(|live| live.rewound_to(real)) {
+            Some(live) => live,
+            None if self.starts >= MAX_STARTS => return Err(Halt::Spent),
+            None => {
+                self.starts += 1;
+                let session = self.replayer.desktops.start(&self.replayer.app).await?;
+                let trace = Trace { start: session.screen().clone(), ..Trace::default() };
+                Live { session, trace, steps: Vec::new(), survey: None }
+            }
+        };
+        for (masked, step) in steps.iter().zip(real).skip(live.steps.len()) {
+            if !live.trace.passed() {
+                break;
+            }
+            let mut record = live
+                .session
+                .perform(step, Patience::UntilQuiet { quiet: QUIET, at_most: self.replayer.timeout })
+                .await?;
+            record.step = masked.clone();
+            if let Some(delay) = self.delays.get(&masked.to_string()).filter(|_| record.failure.is_none()) {
+                await_change(&mut live.session, &mut record, *delay * 2).await?;
+            }
+            tracing::debug!("{masked}: {}", record.failure.as_ref().map_or("done", |failure| &failure.message));
+            live.survey.take_if(|_| changes_anything(&record));
+            live.trace.records.push(record);
+            live.steps.push(step.clone());
+        }
+        *self.live.get_mut() = Some(live);
+        Ok(())
+    }
+}
+
+enum Halt {
+    Driver(DriverError),
+    Spent,
+}
+
+impl From<DriverError> for Halt {
+    fn from(error: DriverError) -> Halt {
+        Halt::Driver(error)
+    }
+}
+
+impl Live {
+    /// Itself, if what it has done beyond these steps left no trace in the application.
+    fn rewound_to(mut self, steps: &[Step]) -> Option<Live> {
+        let shared = self.steps.iter().zip(steps).take_while(|(done, wanted)| done == wanted).count();
+        let undone = self.trace.records.split_off(shared);
+        self.steps.truncate(shared);
+        if let Some(last) = self.trace.records.last_mut() {
+            last.files.extend(undone.iter().flat_map(|record| record.files.clone()));
+        }
+        (!undone.iter().any(changes_anything)).then_some(self)
+    }
+}
+
+fn changes_anything(record: &Record) -> bool {
+    use FailureKind::{Ambiguous, Blocked, Checkpoint, Disabled, Missing, NoSuchItem, OutOfReach, Unsuitable};
+    match record.failure.as_ref().map(|failure| &failure.kind) {
+        Some(Missing(_) | Ambiguous(_) | NoSuchItem | Disabled(_) | Blocked | OutOfReach | Unsuitable | Checkpoint) => {
+            false
+        }
+        Some(_) => true,
+        None => !record.step.action.only_reads(),
+    }
+}
+
+/// Waits for the next thing that the application does by itself, and adds that to the record.
+async fn await_change(session: &mut Session, record: &mut Record, limit: Duration) -> Result<(), DriverError> {
+    let deadline = Instant::now() + limit;
+    loop {
+        let (screen, files) = session.observe(QUIET).await?;
+        let has_changed = !files.is_empty() || !restring_model::effects_between(&record.after, &screen).is_empty();
+        record.after = screen;
+        record.files.extend(files);
+        if has_changed || Instant::now() > deadline {
+            return Ok(());
+        }
+    }
+}
+
+impl Lab for LiveLab {
+    async fn run(&mut self, steps: &[Step]) -> Result<Trace, Stop> {
+        Ok(self.reach(steps).await?.trace.clone())
+    }
+
+    async fn survey(&mut self, steps: &[Step]) -> Result<Screen, Stop> {
+        let live = self.reach(steps).await?;
+        if let Some(survey) = &live.survey {
+            return Ok(survey.clone());
+        }
+        let survey = live.session.survey().await.map_err(|error| Stop(error.to_string()))?;
+        live.survey = Some(survey.clone());
+        self.surveys.push(survey.clone());
+        Ok(survey)
+    }
+
+    async fn is_slow(&mut self, steps: &[Step]) -> Result<bool, Stop> {
+        let Some(last) = steps.iter().rfind(|step| !step.action.only_reads()).map(Step::to_string) else {
+            return Ok(false);
+        };
+        let timeout = self.replayer.timeout;
+        if self.delays.get(&last) == Some(&timeout) {
+            return Ok(false);
+        }
+        // A session that has stood since that step has already seen what it had to wait for.
+        self.close();
+        let live = self.reach(steps).await?;
+        // Waiting in a step, for a window that no application has, lends this job's place to another script.
+        let never = Step::new(
+            Locator(vec![Link::named(Class::Window, "\0")]),
+            Action::Check(Property::Exists, Expected::Value(Value::Bool(true))),
+        );
+        let waited =
+            live.session.perform(&never, Patience::Full(timeout)).await.map_err(|error| Stop(error.to_string()))?;
+        let is_news = |effect: &restring_model::Effect<'_>| !matches!(effect, restring_model::Effect::Appeared(node) if node.role == restring_model::Role::Window || node.role == restring_model::Role::ToolTip);
+        let is_slow = !waited.files.is_empty()
+            || restring_model::effects_between(live.trace.last_screen(), &waited.after).iter().any(is_news);
+        self.close();
+        if is_slow {
+            self.delays.insert(last, timeout);
+        }
+        Ok(is_slow)
+    }
+}

@@ -1,0 +1,207 @@
+//! Takes one script from its first replay to its verdict.
+
+use std::time::{Duration, Instant};
+
+use restring_languages::Script;
+use restring_model::{FailureKind, PlacedStep, Status, Trace, graph::Model};
+use restring_repair::{Case, DeadEnd, Fault, Found, Objection, Run, repairs, search, verdict};
+
+use super::{
+    Pipeline,
+    build::Take,
+    job::{Job, Settled},
+    lab::LiveLab,
+    settle::Proof,
+    shots,
+};
+use crate::error::Result;
+
+/// A script that did not pass as it stands.
+pub struct Broken {
+    pub job: Job,
+    steps: Vec<PlacedStep>,
+    first: Trace,
+}
+
+pub enum FirstLook {
+    Settled(Box<Settled>),
+    Broken(Box<Broken>),
+}
+
+/// What became of a broken script.
+enum Ending {
+    Green(Box<Proof>),
+    Stuck(Box<DeadEnd>),
+}
+
+impl Pipeline {
+    /// Replays a script as it stands, and holds it to its baseline.
+    pub async fn look(&self, mut job: Job, model: &Model) -> Result<FirstLook> {
+        let first = self.build.replay(&job.script, Take { slow: job.is_slow(), ..Take::default() }).await?;
+        job.attempts += 1;
+        let (steps, knowledge) = (job.steps(&first), self.knowledge());
+        let case = job.case(steps.clone(), self, model, &knowledge);
+        let run = Run::as_written(&case, first.clone());
+        let judged =
+            verdict(&case, &run, &[]).map(|green| Proof::of(green, &case, run, job.script.clone(), job.is_slow()));
+        drop(case);
+        match judged {
+            Ok(proof) => Ok(FirstLook::Settled(Box::new(self.settle_green(job, &first, proof).await?))),
+            Err(_) => {
+                job.spent += job.since.elapsed();
+                Ok(FirstLook::Broken(Box::new(Broken { job, steps, first })))
+            }
+        }
+    }
+
+    /// Searches for a repair, and proves it.
+    pub async fn mend(&self, broken: Broken, model: &Model) -> Result<(Settled, Option<Broken>)> {
+        let Broken { mut job, steps, first } = broken;
+        job.since = Instant::now();
+        let (knowledge, mut attempts) = (self.knowledge(), 0);
+        let case = job.case(steps.clone(), self, model, &knowledge);
+        let ending = self.attempt(&job, &case, &first, &mut attempts).await?;
+        match ending {
+            Ending::Green(proof) => {
+                drop(case);
+                job.attempts += attempts;
+                Ok((self.settle_green(job, &first, *proof).await?, None))
+            }
+            Ending::Stuck(dead_end) => {
+                let mut settled = self.settle_stuck(&job, &case, &dead_end).await?;
+                settled.result.attempts += attempts;
+                drop(case);
+                (job.attempts, job.spent) = (settled.result.attempts, job.spent + job.since.elapsed());
+                Ok((settled, Some(Broken { job, steps, first })))
+            }
+        }
+    }
+
+    /// Counts a script that is not green towards coverage, once its verdict stands.
+    pub fn give_up(&self, broken: &Broken, status: Status) {
+        self.cover(&broken.job, status, &broken.first, None);
+    }
+
+    async fn attempt(&self, job: &Job, case: &Case<'_>, first: &Trace, attempts: &mut u32) -> Result<Ending> {
+        let as_written = Run::as_written(case, first.clone());
+        let objection = match verdict(case, &as_written, &[]) {
+            Ok(green) => {
+                return Ok(Ending::Green(Box::new(Proof::of(
+                    green,
+                    case,
+                    as_written,
+                    job.script.clone(),
+                    job.is_slow(),
+                ))));
+            }
+            Err(objection) => objection,
+        };
+        let is_fatal =
+            |kind: &FailureKind| matches!(kind, FailureKind::Crashed | FailureKind::Hung | FailureKind::Script);
+        if let Some((failure, _)) = first.failure().filter(|(failure, _)| is_fatal(&failure.kind)) {
+            let at = as_written.moves.len().saturating_sub(1);
+            let objection =
+                Objection { at, fault: Fault::Stopped(failure.kind.clone()), message: failure.message.clone() };
+            return Ok(Ending::Stuck(DeadEnd::of(case, as_written, objection)));
+        }
+        let take = Take { slow: job.is_slow(), ..Take::default() };
+        let seen: Vec<&Trace> = case.baseline.map(|old| &old.trace).into_iter().chain([first]).collect();
+        let mut lab = LiveLab::new(self.build.replayer_for(take.clone()), job.secrets.clone(), &seen);
+        let searched = match job.script.is_exempt() || case.intents.is_empty() {
+            true => Err(DeadEnd::of(case, as_written.clone(), objection)),
+            false => search(case, &mut lab).await,
+        };
+        lab.close();
+        *attempts += lab.starts;
+        lab.surveys.iter().for_each(|survey| self.build.model().absorb_screen(survey));
+        let dead_end = match searched {
+            Ok(found) => {
+                let needs_linger =
+                    verdict(case, &as_written, &[]).is_err_and(|objection| objection.fault == Fault::LacksEffect);
+                let linger =
+                    if needs_linger && !found.run.changes_script(case) { lab.longest_delay() } else { Duration::ZERO };
+                return self.prove(job, case, found, Take { linger, ..take }, attempts).await;
+            }
+            Err(dead_end) => dead_end,
+        };
+        let is_as_written = !dead_end.run.changes_script(case) && dead_end.retirement(case).is_none();
+        if let Some(calmer) =
+            case.baseline.filter(|_| is_as_written).and_then(|old| old.without_noise_of(first, &dead_end.run.trace))
+        {
+            let steps = case.intents.iter().map(|intent| intent.placed.clone()).collect();
+            if let Ok(green) =
+                verdict(&Case::new(steps, Some(&calmer), job.has_same_text(), case.context), &as_written, &[])
+            {
+                return Ok(Ending::Green(Box::new(Proof::of(
+                    green,
+                    case,
+                    as_written,
+                    job.script.clone(),
+                    job.is_slow(),
+                ))));
+            }
+        }
+        // Some applications go by the clock, and drop what comes faster than a person could do it.
+        if is_as_written && !take.slow && dead_end.status == Status::Failed && !dead_end.is_fatal() && !first.passed() {
+            *attempts += 1;
+            let run = Run::as_written(case, self.build.replay(&job.script, Take { slow: true, ..take }).await?);
+            if let Ok(green) = verdict(case, &run, &[]) {
+                return Ok(Ending::Green(Box::new(Proof {
+                    flaky: true,
+                    ..Proof::of(green, case, run, job.script.clone(), true)
+                })));
+            }
+        }
+        Ok(Ending::Stuck(dead_end))
+    }
+
+    /// Writes what the search found, and replays that text from a fresh start.
+    async fn prove(
+        &self,
+        job: &Job,
+        case: &Case<'_>,
+        found: Found,
+        mut take: Take,
+        attempts: &mut u32,
+    ) -> Result<Ending> {
+        let script = match write(job, case, &found.run) {
+            Ok(script) => script,
+            Err(objection) => return Ok(Ending::Stuck(DeadEnd::unwritable(case, found.run, objection))),
+        };
+        let changed: Vec<_> =
+            repairs(case, &found.run).into_iter().filter_map(|(at, _)| found.run.record(at)).collect();
+        take.camera = Some(shots::camera_for(&self.out, &changed));
+        let mut is_retry = false;
+        loop {
+            *attempts += 1;
+            let run = found.run.replayed(self.build.replay(&script, take.clone()).await?);
+            match verdict(case, &run, &found.controls) {
+                Ok(green) => {
+                    let flaky = is_retry || !found.run.changes_script(case);
+                    return Ok(Ending::Green(Box::new(Proof {
+                        flaky,
+                        ..Proof::of(green, case, run, script, take.slow)
+                    })));
+                }
+                Err(objection) => {
+                    let dead_end = DeadEnd::of(case, run, objection);
+                    if is_retry || dead_end.is_fatal() {
+                        return Ok(Ending::Stuck(dead_end));
+                    }
+                }
+            }
+            (is_retry, take.linger) = (true, take.linger.max(RETRY_LINGER));
+        }
+    }
+}
+
+/// A proof that fails is given time for its effects once, since the search saw them come.
+const RETRY_LINGER: Duration = Duration::from_millis(400);
+
+fn write(job: &Job, case: &Case<'_>, run: &Run) -> std::result::Result<Script, (u32, String)> {
+    let mut proposal = run.proposal(case);
+    job.secrets.reveal_in(&mut proposal);
+    job.script
+        .edit_seen(&proposal, &run.trace.records)
+        .map_err(|error| (error.line(), job.secrets.hide(&error.to_string())))
+}

@@ -1,0 +1,87 @@
+//! Keeps passwords out of everything that repair sees and that a run writes, but the scripts themselves.
+
+use restring_languages::Script;
+use restring_model::{Action, Change, PlacedStep, SECRET_MASK, Step, Trace};
+use restring_repair::typed_text;
+
+/// A script's passwords, in the order in which it types them.
+#[derive(Clone, Default)]
+pub struct Secrets(Vec<String>);
+
+impl Secrets {
+    /// Masks the steps that these traces show to type a password, or whose field is named for one.
+    pub fn take(steps: &mut [PlacedStep], script: &Script, traces: &[&Trace]) -> Secrets {
+        let masked = traces
+            .iter()
+            .flat_map(|trace| &trace.records)
+            .filter(|record| typed_text(&record.step) == Some(SECRET_MASK));
+        let fields: Vec<_> = masked.map(|record| &record.step.target).collect();
+        let mut secrets = Vec::new();
+        for PlacedStep { step, place } in steps {
+            let field = step
+                .locator()
+                .and_then(|chain| chain.0.last())
+                .filter(|link| link.class == restring_model::Class::Field);
+            let is_named_so = field.is_some_and(|link| {
+                ["password", "passphrase"].iter().any(|word| link.to_string().to_lowercase().contains(word))
+            });
+            if let Action::Set(text) | Action::Type(text) = &mut step.action
+                && (is_named_so || fields.contains(&&step.target))
+                && !text.is_empty()
+            {
+                // A step that comes from a recording is masked already, and only its source has the text.
+                let span = place.origins.iter().find(|origin| origin.link.is_none()).map(|origin| &origin.span);
+                let literal = span.and_then(|span| {
+                    script.files().iter().find(|file| file.name == span.file)?.text.get(span.start..span.end)
+                });
+                let real =
+                    literal.filter(|_| text == SECRET_MASK).map(|literal| literal.trim_matches(['"', '\'']).to_owned());
+                secrets.push(real.unwrap_or_else(|| text.clone()));
+                *text = SECRET_MASK.into();
+            }
+        }
+        Secrets(secrets)
+    }
+
+    /// Puts the passwords back into a run's steps.
+    pub fn reveal<'a>(&self, steps: impl IntoIterator<Item = &'a mut Step>) {
+        let masked = steps.into_iter().filter_map(|step| match &mut step.action {
+            Action::Set(text) | Action::Type(text) if text == SECRET_MASK => Some(text),
+            _ => None,
+        });
+        masked.zip(&self.0).for_each(|(text, secret)| text.clone_from(secret));
+    }
+
+    pub fn reveal_in(&self, proposal: &mut [Change]) {
+        self.reveal(proposal.iter_mut().filter_map(|change| match change {
+            Change::Keep(old) | Change::Replace(old, _) | Change::Drop(old) => Some(&mut old.step),
+            Change::Insert(_) => None,
+        }));
+        let mut kept: Vec<Option<Step>> = proposal
+            .iter()
+            .map(|change| matches!(change, Change::Keep(_)).then(|| change.new_step().cloned()).flatten())
+            .collect();
+        kept.iter_mut().flatten().for_each(|step| self.hide_step(step));
+        self.reveal(proposal.iter_mut().zip(&mut kept).filter_map(|(change, kept)| match change {
+            Change::Replace(_, new) | Change::Insert(new) => Some(new),
+            _ => kept.as_mut(),
+        }));
+    }
+
+    pub fn hide_step(&self, step: &mut Step) {
+        if let Action::Set(text) | Action::Type(text) = &mut step.action
+            && self.0.contains(text)
+        {
+            *text = SECRET_MASK.into();
+        }
+    }
+
+    /// Source text without them, however its language quotes them.
+    pub fn hide(&self, text: &str) -> String {
+        let spellings = self
+            .0
+            .iter()
+            .flat_map(|secret| [secret.clone(), secret.replace('"', "\"\""), secret.escape_debug().to_string()]);
+        spellings.fold(text.into(), |text, secret| text.replace(&secret, SECRET_MASK))
+    }
+}

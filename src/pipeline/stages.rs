@@ -1,0 +1,297 @@
+//! The stages of `run` and of `replay`, in order.
+
+use std::{sync::Arc, time::Instant};
+
+use restring_languages::Script;
+use restring_model::{FailureKind, PlacedStep, RunEvent, Stage, Status, Trace, coverage::ScriptRuns, graph::Model};
+use restring_repair::{
+    Baseline, Case, Context, Run,
+    offline::{Impact, Replanner},
+    verdict,
+};
+use restring_ripper::{RipOptions, rip};
+
+use super::{
+    Build, Pipeline,
+    build::{Take, lock},
+    excerpt,
+    job::{Job, Settled},
+    mend::{Broken, FirstLook},
+    secrets::Secrets,
+};
+use crate::{
+    error::{Error, Result},
+    store::{Notes, Results, ScriptNotes, write_json},
+    suite::Member,
+};
+
+impl Pipeline {
+    /// The whole flow. `old` is a build on which to record the baselines first.
+    pub async fn run(
+        self: &Arc<Self>,
+        members: Vec<Member>,
+        old: Option<Build>,
+        mut old_model: Option<Model>,
+    ) -> Result<Results> {
+        let (mut scripts, mut all) = self.load(members);
+        let mut last_good = self.settings.earlier.as_deref().map(Notes::read).transpose()?.unwrap_or_default();
+        let started = if scripts.is_empty() { Ok(()) } else { self.build.check_start().await };
+        if let Err(error @ (Error::Input(_) | Error::Machine(_))) = started {
+            return Err(error);
+        }
+        if let Some(old) = old.filter(|_| started.is_ok() && !scripts.is_empty()) {
+            old_model = Some(self.record(Arc::new(old), &scripts, &mut last_good).await?);
+        }
+        let earlier = old_model.clone().map(Arc::new);
+        let mut needs_rip = started.is_ok() && !self.settings.has_model && !scripts.is_empty();
+        if let Some(old) = earlier.as_ref().filter(|_| self.settings.affected_only && started.is_ok()) {
+            if std::mem::take(&mut needs_rip) {
+                self.rip(&self.build, earlier.clone()).await;
+            }
+            scripts = self.select(scripts, old, &mut all);
+        }
+        let known = Arc::new(self.build.model().clone());
+        let looks = self
+            .each(Stage::Replay, scripts, |this, (member, script)| this.first_look(member, script, known.clone()))
+            .await;
+        let mut broken = Vec::new();
+        for look in looks {
+            match look {
+                FirstLook::Settled(settled) => all.push(*settled),
+                FirstLook::Broken(script) => broken.push(*script),
+            }
+        }
+        if needs_rip {
+            self.rip(&self.build, earlier).await;
+        }
+        let model = Arc::new(self.build.model().clone());
+        all.extend(self.mend_all(broken, &model).await);
+        all.sort_by(|a, b| a.result.name.cmp(&b.result.name));
+        let green: Vec<Script> = all.iter().filter_map(|settled| Some(settled.proved.as_ref()?.2.clone())).collect();
+        self.deliver(&mut all, &model).await?;
+        Ok(Results { old_model, ..self.complete(all, last_good, &green).await? })
+    }
+
+    /// Replays each script on its own merits, and leaves those that pass as baselines.
+    pub async fn replay(self: &Arc<Self>, members: Vec<Member>) -> Result<Results> {
+        let (scripts, mut all) = self.load(members);
+        let last_good = self.settings.earlier.as_deref().map(Notes::read).transpose()?.unwrap_or_default();
+        let work = |this: Arc<Self>, (member, script): (Member, Script)| async move {
+            let settled =
+                this.replay_one(&member, &script).await.unwrap_or_else(|error| Settled::of_error(&member, &error));
+            if !matches!(this.build.start_error(), Some(Error::Input(_) | Error::Machine(_))) {
+                this.announce(&settled);
+            }
+            (settled.result.status.is_green().then_some(script), settled)
+        };
+        let (green, settled): (Vec<Option<Script>>, Vec<Settled>) =
+            self.each(Stage::Replay, scripts, work).await.into_iter().unzip();
+        if let Some(error @ (Error::Input(_) | Error::Machine(_))) = self.build.start_error() {
+            return Err(error);
+        }
+        all.extend(settled);
+        self.complete(all, last_good, &green.into_iter().flatten().collect::<Vec<_>>()).await
+    }
+
+    async fn complete(&self, all: Vec<Settled>, last_good: Notes, green: &[Script]) -> Result<Results> {
+        if let Some(error) = self.build.start_error() {
+            (self.events)(RunEvent::Warning(error.to_string()));
+        }
+        let mut results = self.results(all, last_good)?;
+        let coverage = results.result.coverage.get_or_insert_default();
+        results.late_error = self.settings.coverage.complete(coverage, &self.build.replayer, green).await.err();
+        Ok(results)
+    }
+
+    /// The scripts that can be read, and the results of those that cannot.
+    fn load(&self, members: Vec<Member>) -> (Vec<(Member, Script)>, Vec<Settled>) {
+        let (mut scripts, mut unreadable) = (Vec::new(), Vec::new());
+        for member in members {
+            match Script::load(&member.path, &self.settings.load) {
+                Ok(script) => scripts.push((member, script)),
+                Err(error) => {
+                    (self.events)(RunEvent::Warning(error.to_string()));
+                    let mut settled = Settled::plain(&member, Status::Error, error.message());
+                    settled.result.line = error.line();
+                    unreadable.push(settled);
+                }
+            }
+        }
+        (scripts, unreadable)
+    }
+
+    /// Records each script's baseline on the old build, and rips that build.
+    async fn record(
+        self: &Arc<Self>,
+        old: Arc<Build>,
+        scripts: &[(Member, Script)],
+        notes: &mut Notes,
+    ) -> Result<Model> {
+        old.check_start().await.map_err(|error| match error {
+            Error::Application(message) | Error::Input(message) => Error::Input(format!("--old-app: {message}")),
+            machine => machine,
+        })?;
+        let work = |this: Arc<Self>, (member, script): (Member, Script)| {
+            let old = old.clone();
+            async move {
+                let (first, retry) = old.replay_patiently(&script, Take::default()).await?;
+                let (slow, trace) = (retry.is_some(), retry.unwrap_or(first));
+                if let Some((failure, place)) = trace.failure() {
+                    let line = place.map_or(String::new(), |place| format!(":{}", place.statement.line));
+                    let warning =
+                        format!("{}{line} fails on the old build, so it has no baseline: {failure}", member.name);
+                    (this.events)(RunEvent::Warning(warning));
+                    return Ok((member.name, Vec::new()));
+                }
+                let secrets = Secrets::take(&mut steps_of(&script, &trace), &script, &[&trace]);
+                let baseline = old.confirm(trace, slow, &secrets, &this.out).await?;
+                let files = this.store(&member.name, &old.stored(&script, baseline, slow))?;
+                Ok::<_, Error>((member.name, files))
+            }
+        };
+        for recorded in self.each(Stage::Baseline, scripts.to_vec(), work).await {
+            match recorded {
+                Ok((name, files)) => drop(notes.scripts.insert(name, ScriptNotes { files, ..ScriptNotes::default() })),
+                Err(error) => (self.events)(RunEvent::Warning(format!("a script has no baseline: {error}"))),
+            }
+        }
+        self.rip(&old, None).await;
+        let model = std::mem::take(&mut *old.model());
+        write_json(&self.out.staged(&old.model_file)?, &model)?;
+        Ok(model)
+    }
+
+    async fn rip(&self, build: &Build, earlier: Option<Arc<Model>>) {
+        if self.settings.rip.budget.is_zero() {
+            return;
+        }
+        (self.events)(RunEvent::StageStarted { stage: Stage::Rip, total: None });
+        let options = RipOptions { prefixes: build.take_prefixes(), earlier, ..self.settings.rip.clone() };
+        let (replayer, known) = (&build.replayer, build.model().clone());
+        match rip(&replayer.desktops, &replayer.app, &options, known, &self.events).await {
+            Ok(model) => *build.model() = model,
+            Err(error) => (self.events)(RunEvent::Warning(format!("the rip stopped early: {error}"))),
+        }
+    }
+
+    /// Leaves out the scripts that the difference of the two models does not touch, and that were green as they stand.
+    fn select(&self, mut scripts: Vec<(Member, Script)>, old: &Model, all: &mut Vec<Settled>) -> Vec<(Member, Script)> {
+        let new = self.build.model();
+        let mut replanner = Replanner::new(old, &new);
+        scripts.retain(|(member, script)| {
+            let stored = self.baselines.of(&member.name).ok().flatten();
+            let was_green =
+                stored.is_some_and(|stored| stored.source_digest == script.digest() && stored.pending.is_none());
+            let is_untouched =
+                was_green && script.steps().is_some_and(|steps| replanner.select(&steps).impact == Impact::Unaffected);
+            all.extend(
+                is_untouched.then(|| {
+                    Settled::plain(member, Status::Skipped, "not selected: no change in the model touches it")
+                }),
+            );
+            !is_untouched
+        });
+        scripts
+    }
+
+    async fn first_look(self: Arc<Self>, member: Member, script: Script, model: Arc<Model>) -> FirstLook {
+        let look = async {
+            self.look(Job::new(&self, member.clone(), script, self.baselines.of(&member.name)?)?, &model).await
+        };
+        let look = look.await.unwrap_or_else(|error| FirstLook::Settled(Box::new(Settled::of_error(&member, &error))));
+        if let FirstLook::Settled(settled) = &look {
+            self.announce(settled);
+        }
+        look
+    }
+
+    /// Repairs each script. Those in doubt go again if others have proved something new, so order does not matter.
+    async fn mend_all(self: &Arc<Self>, mut broken: Vec<Broken>, model: &Arc<Model>) -> Vec<Settled> {
+        let mut all = Vec::new();
+        for is_last_round in [false, true] {
+            if broken.is_empty() {
+                break;
+            }
+            let work = |this: Arc<Self>, script: Broken| {
+                let (member, model) = (script.job.member.clone(), model.clone());
+                async move {
+                    (this.events)(RunEvent::Working { detail: format!("repairing {}", member.name) });
+                    let mended = this.mend(script, &model).await;
+                    let (settled, stuck) = mended.unwrap_or_else(|error| (Settled::of_error(&member, &error), None));
+                    if is_last_round || settled.result.status != Status::NeedsReview {
+                        this.announce(&settled);
+                    }
+                    (settled, stuck)
+                }
+            };
+            let mended = self.each(Stage::Repair, std::mem::take(&mut broken), work).await;
+            let knowledge = self.knowledge();
+            for (settled, stuck) in mended {
+                let in_doubt = !is_last_round && settled.result.status == Status::NeedsReview;
+                let subject = settled.notes.question.as_ref().map(|question| &question.subject);
+                let is_proved =
+                    subject.is_some_and(|subject| knowledge.answer(subject, restring_repair::Author::Proof).is_some());
+                match stuck {
+                    Some(stuck) if in_doubt && is_proved => broken.push(stuck),
+                    stuck => {
+                        stuck.inspect(|stuck| self.give_up(stuck, settled.result.status));
+                        in_doubt.then(|| self.announce(&settled));
+                        all.push(settled);
+                    }
+                }
+            }
+        }
+        all
+    }
+
+    async fn replay_one(&self, member: &Member, script: &Script) -> Result<Settled> {
+        let since = Instant::now();
+        let (first, retry) = self.build.replay_patiently(script, Take::default()).await?;
+        let trace = retry.as_ref().unwrap_or(&first);
+        let mut steps = steps_of(script, trace);
+        let secrets = Secrets::take(&mut steps, script, &[trace]);
+        let (none, knowledge) = (Model::default(), self.knowledge());
+        let context = Context { old_model: &none, new_model: &none, knowledge: &knowledge, builds: "", masks: &[] };
+        let case = Case::new(steps, None, false, context);
+        let mut settled = match verdict(&case, &Run::as_written(&case, trace.clone()), &[]) {
+            Ok(_) => {
+                let mut settled = Settled::of_trace(member, Status::Passed, "", trace);
+                let baseline = Baseline::new(trace.clone(), &Trace::default());
+                settled.notes.files =
+                    self.build.stored(script, baseline, retry.is_some()).stage(&self.out, &member.name)?;
+                settled.result.flaky = retry.is_some();
+                settled
+            }
+            Err(objection) => {
+                let is_unrunnable = |kind: &FailureKind| matches!(kind, FailureKind::Script | FailureKind::Unsuitable);
+                let is_error = trace.failure().is_some_and(|(failure, _)| is_unrunnable(&failure.kind));
+                let status = if is_error { Status::Error } else { Status::Failed };
+                let mut settled = Settled::of_trace(member, status, &secrets.hide(&objection.message), trace);
+                if let Some(span) = trace.failure().and_then(|(_, place)| Some(&place?.statement)) {
+                    settled.result.line = Some(span.line);
+                    settled.result.excerpt = excerpt(script, &span.file, span.line, &secrets);
+                }
+                settled
+            }
+        };
+        let runs = ScriptRuns {
+            status: settled.result.status,
+            old: None,
+            as_written: &first,
+            proof: retry.as_ref().filter(|t| t.passed()),
+        };
+        lock(&self.coverage).add(runs);
+        (settled.result.attempts, settled.result.seconds) =
+            (1 + u32::from(retry.is_some()), since.elapsed().as_secs_f64());
+        Ok(settled)
+    }
+}
+
+/// A script's steps: as its text gives them, or else as they ran.
+pub fn steps_of(script: &Script, trace: &Trace) -> Vec<PlacedStep> {
+    let placed = |record: &restring_model::Record| PlacedStep {
+        step: record.step.clone(),
+        place: record.place.clone().unwrap_or_default(),
+    };
+    script.steps().unwrap_or_else(|| trace.records.iter().map(placed).collect())
+}
