@@ -79,3 +79,25 @@ fn escaped(value: &str, sign: char) -> String {
     };
     value.chars().map(spell).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use proptest::{prelude::*, strategy::ValueTree, test_runner::TestRunner};
+
+    use super::*;
+
+    #[test]
+    fn python_reads_any_name_as_it_was_written() {
+        let (names, mut runner) = ("([\"'\\\\\n\r\t\u{0}\u{1b}\u{2028}{}#]|\\PC){0,6}", TestRunner::deterministic());
+        let mut program = String::new();
+        for manner in ["'a'", "\"a\"", "r'a'", "'''a'''", "R\"\"\"a\"\"\"", "f'a'", "u'a'"].repeat(60) {
+            let name = names.new_tree(&mut runner).unwrap().current();
+            let written = Literal::parse(manner).unwrap().rewritten(&name);
+            assert_eq!(Literal::parse(&written).unwrap().value(), name);
+            program += &format!("assert list({written}.encode()) == {:?}\n", name.as_bytes());
+        }
+        assert!(Command::new("/usr/bin/python3").args(["-c", &program]).status().unwrap().success());
+    }
+}
