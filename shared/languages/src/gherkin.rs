@@ -122,9 +122,9 @@ mod tests {
         let (names, mut runner) = ("(r:)?([\"<>|\\\\\n\t #.*(]|:=|\\PC){1,6}", TestRunner::deterministic());
         for _ in 0..300 {
             let wanted = names.new_tree(&mut runner).unwrap().current();
-            let text = format!("* Left click \"{0}\" \"<role>\"\n| role |\n| {0} |\n", name(&wanted));
+            let text = format!("* Left click \"{0}\" \"<role>\"\nExamples:\n| role |\n| {0} |\n", name(&wanted));
             let file = SourceFile::decode("", Path::new("a.feature"), text.into_bytes()).unwrap();
-            let read: Vec<String> = strings(&file, 1, Some(3)).into_iter().map(|range| value(&file, range)).collect();
+            let read: Vec<String> = strings(&file, 1, Some(4)).into_iter().map(|range| value(&file, range)).collect();
             let [quoted, _, cell] = &read[..] else { panic!("{wanted:?} became {read:?}") };
             let matches = |source: &str| Pattern::new(source).unwrap().matches(&wanted);
             assert!(quoted == cell && quoted.strip_prefix("r:").map_or(*quoted == wanted, matches), "{wanted:?}");
