@@ -13,6 +13,9 @@ use std::{
 
 use crate::process;
 
+const TIMER_PAUSE: Duration = Duration::from_millis(1);
+/// By the clock, work may take this many times its processor time.
+const MOST_LOAD: u32 = 8;
 const FIRST_PAUSE: Duration = Duration::from_micros(150);
 const LONGEST_PAUSE: Duration = Duration::from_millis(4);
 
@@ -30,8 +33,9 @@ pub struct Watched {
 pub struct Limits {
     /// A timer that is due this soon counts as work: it is the next frame, or part of the reaction.
     pub horizon: Duration,
-    /// How long to wait for such timers, which an animation sets without end.
+    /// How long to sleep for such timers, which an animation sets without end.
     pub timers: Duration,
+    /// How much processor time to allow. A loaded machine takes longer over it, and that does not count.
     pub work: Duration,
 }
 
@@ -46,26 +50,32 @@ impl Watched {
     /// Blocks until all is idle, or a limit has passed.
     pub fn wait(&self, limits: Limits) -> Rest {
         let started = Instant::now();
-        let pause = || std::thread::sleep((started.elapsed() / 16).clamp(FIRST_PAUSE, LONGEST_PAUSE));
+        let (mut worked, mut slept) = (Duration::ZERO, Duration::ZERO);
         let mut threads = self.threads();
-        while started.elapsed() < limits.work {
+        while worked < limits.work && started.elapsed() < limits.work * MOST_LOAD {
             let before = match scan(&threads) {
                 Ok(runs) => runs,
                 Err(busy) => {
-                    while is_runnable(busy) && started.elapsed() < limits.work {
-                        pause();
+                    let earlier = processor_time(busy);
+                    while is_runnable(busy) && started.elapsed() < limits.work * MOST_LOAD {
+                        std::thread::sleep((started.elapsed() / 16).clamp(FIRST_PAUSE, LONGEST_PAUSE));
+                        if worked + processor_time(busy).saturating_sub(earlier) >= limits.work {
+                            break;
+                        }
                     }
+                    worked += processor_time(busy).saturating_sub(earlier);
                     continue;
                 }
             };
-            let timer_is_due = self.next_timer().is_some_and(|timer| timer <= limits.horizon);
-            if timer_is_due && started.elapsed() < limits.timers {
-                std::thread::sleep(Duration::from_millis(1));
+            let timer = self.next_timer().filter(|&timer| timer <= limits.horizon);
+            if timer.is_some() && slept < limits.timers {
+                std::thread::sleep(TIMER_PAUSE);
+                slept += TIMER_PAUSE;
                 continue;
             }
             threads = self.threads();
             if scan(&threads) == Ok(before) {
-                return if timer_is_due { Rest::Animating } else { Rest::Idle };
+                return if timer.is_some() { Rest::Animating } else { Rest::Idle };
             }
         }
         Rest::Busy
@@ -91,6 +101,11 @@ impl Watched {
 fn scan(threads: &[(u32, u32)]) -> Result<Vec<Option<u64>>, (u32, u32)> {
     let runs = |thread| read_task(thread, "schedstat", |text| text.split_whitespace().nth(2)?.parse().ok());
     threads.iter().map(|&thread| if is_runnable(thread) { Err(thread) } else { Ok(runs(thread)) }).collect()
+}
+
+fn processor_time(thread: (u32, u32)) -> Duration {
+    let nanoseconds = read_task(thread, "schedstat", |text| text.split_whitespace().next()?.parse().ok());
+    Duration::from_nanos(nanoseconds.unwrap_or(0))
 }
 
 fn is_runnable(thread: (u32, u32)) -> bool {

@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
+use atspi::State;
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use restring_model::{Class, Role, States, WidgetId};
 
@@ -40,6 +41,8 @@ struct Visit {
     forced: bool,
     /// Scrolling may bring it into view.
     scrolls: bool,
+    /// Its parent is a showing scroll pane.
+    in_pane: bool,
 }
 
 impl Mirror {
@@ -94,8 +97,9 @@ impl Mirror {
         let relabelled: HashSet<_> =
             self.entries.iter().filter(|entry| entry.stale).map(|entry| entry.object.address.clone()).collect();
         let tops = self.windows.iter().chain(&self.strays);
-        let mut unvisited: Vec<Visit> =
-            tops.map(|&id| Visit { id, depth: 0, forced: scope >= Scope::Showing, scrolls: false }).collect();
+        let mut unvisited: Vec<Visit> = tops
+            .map(|&id| Visit { id, depth: 0, forced: scope >= Scope::Showing, scrolls: false, in_pane: false })
+            .collect();
         let mut visited = HashSet::new();
         let mut readings = FuturesUnordered::new();
         loop {
@@ -117,6 +121,7 @@ impl Mirror {
                         _ if entry.sought => Wanted::Any,
                         Scope::Everything => Wanted::Any,
                         Scope::Scrolled if visit.scrolls => Wanted::Visible,
+                        _ if visit.in_pane && role == Role::Panel => Wanted::Visible,
                         _ => Wanted::Showing,
                     };
                     let manner = Manner { expect_showing: entry.is_showing(), wanted };
@@ -127,6 +132,7 @@ impl Mirror {
                         id,
                         depth: visit.depth + 1,
                         forced: false,
+                        in_pane: role == Role::ScrollPane,
                         ..visit
                     }));
                 }
@@ -146,7 +152,10 @@ impl Mirror {
             return Vec::new();
         };
         widget.id = visit.id;
-        if entry.sought {
+        // GTK 3 calls a viewport itself hidden once it has been scrolled by more than its height.
+        if entry.sought
+            || visit.in_pane && was_showing && widget.role == Role::Panel && reported.contains(State::Visible)
+        {
             widget.states.insert(States::SHOWING);
         }
         let scrolls = match widget.role {
@@ -155,6 +164,7 @@ impl Mirror {
             role if role.class().is_control() => false,
             _ => visit.scrolls || entry.object.peer.toolkit().is_browser,
         };
+        let in_pane = widget.role == Role::ScrollPane;
         let is_listing = widget.role.class() == Class::Table || widget.is(States::EXPANDABLE);
         let are_fleeting = is_listing && entry.object.peer.toolkit().identity == Identity::FleetingCells;
         // A table speaks for its cells, and nothing speaks for what was hidden.
@@ -174,6 +184,8 @@ impl Mirror {
         // A hidden child may have come into view with no signal of its own.
         let is_doubtful = |id: WidgetId| !earlier.contains(&id) || !self.entry(id).is_showing();
         let below = self.entry(visit.id).below();
-        below.map(|id| Visit { id, depth: visit.depth + 1, forced: forced || is_doubtful(id), scrolls }).collect()
+        below
+            .map(|id| Visit { id, depth: visit.depth + 1, forced: forced || is_doubtful(id), scrolls, in_pane })
+            .collect()
     }
 }

@@ -1,6 +1,9 @@
 //! The mirror as plain data.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use restring_model::{Class, Role, Screen, States, Widget, WidgetId};
 
@@ -22,7 +25,7 @@ impl Mirror {
         let mut unvisited: Vec<(WidgetId, usize, bool)> = tops.map(|&id| (id, 0, true)).collect();
         let mut visited = HashSet::new();
         let mut widgets = Vec::new();
-        let in_menus = self.items_of_open_menus();
+        let owners = self.owners();
         while let Some((id, depth, parent_shows)) = unvisited.pop() {
             let entry = self.entry(id);
             let shows = parent_shows && entry.is_showing() || extent == Extent::AsIfShowing;
@@ -30,9 +33,6 @@ impl Mirror {
             let wanted =
                 entry.widget.as_ref().filter(|it| (shows || extent == Extent::Read) && it.role != Role::ToolTip);
             let Some(widget) = wanted.filter(|_| visited.insert(id)) else { continue };
-            if widget.role == Role::PopupMenu && entry.children.iter().any(|item| in_menus.contains(item)) {
-                continue;
-            }
             let mut states = widget.states;
             states.set(States::SHOWING, shows);
             // A dialog that is drawn inside a window covers it.
@@ -43,6 +43,9 @@ impl Mirror {
             widgets.push((depth, if states == widget.states { widget.clone() } else { evened() }));
             let below: Vec<WidgetId> = entry.below().collect();
             for (position, &child) in below.iter().enumerate().rev() {
+                if owners.get(&child).is_some_and(|&owner| owner != id) {
+                    continue;
+                }
                 let is_grafted = position > 0 && self.opens(below[position - 1], child);
                 unvisited.push((child, depth + 1 + usize::from(is_grafted), shows));
             }
@@ -56,11 +59,13 @@ impl Mirror {
         popups.find(|popup| self.entry(popup.id).children.contains(&item)).map(|popup| popup.id)
     }
 
-    fn items_of_open_menus(&self) -> HashSet<WidgetId> {
+    /// The menu or combo box that each item or list belongs to, where the toolkit lists it elsewhere too.
+    fn owners(&self) -> HashMap<WidgetId, WidgetId> {
         if !self.peers.iter().any(|peer| peer.toolkit().lists_items_twice) {
-            return HashSet::new();
+            return HashMap::new();
         }
-        self.showing(Role::Menu).flat_map(|menu| self.entry(menu.id).below()).collect()
+        let owners = self.showing(Role::Menu).chain(self.showing(Role::ComboBox));
+        owners.flat_map(|owner| self.entry(owner.id).below().map(|part| (part, owner.id))).collect()
     }
 
     fn showing(&self, role: Role) -> impl Iterator<Item = &Widget> {

@@ -61,24 +61,6 @@ impl Session {
         }
     }
 
-    /// No pointer can hit an exact number, so the toolkit is asked for it.
-    async fn slide(&mut self, node: Node<'_>, text: &str) -> Outcome {
-        let object = self.object(node.id);
-        let Ok(number) = text.trim().parse::<f64>() else {
-            return failed(FailureKind::Unsuitable, format!("{} is set to a number, not {text:?}", title(node)));
-        };
-        if let Some((least, most)) = object.range().await.filter(|(least, most)| !(least..=most).contains(&&number)) {
-            return not_yet(FailureKind::Ignored, format!("{} goes from {least} to {most}", title(node)));
-        }
-        self.commit()?;
-        object.set_number(number).await;
-        self.mirror.doubt(node.id);
-        self.settle(Scope::Changed).await?;
-        let is_near =
-            |value: &str| value.parse().is_ok_and(|value: f64| (value - number).abs() <= 1e-6 * number.abs().max(1.0));
-        self.confirm(node.id, |node| node.value.as_deref().is_some_and(is_near)).await
-    }
-
     async fn close(&mut self, window: Node<'_>) -> Outcome {
         let client = self.client_of(window).await?;
         self.commit()?;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use restring_model::{Expected, FailureKind, Locator, Property, Role, Screen, States, Value, WidgetId};
+use restring_model::{
+    Class, Expected, FailureKind, Link, Locator, Property, Role, Screen, States, Term, Value, WidgetId,
+};
 
 use super::{Outcome, Session, Stop, failed, not_yet, title};
 use crate::{
@@ -42,6 +44,7 @@ impl Session {
         };
         // An application that does not answer seems to show nothing.
         self.require_health().await?;
+        self.place_rivals(locator).await?;
         self.compare(property, actual, expected)
     }
 
@@ -51,6 +54,19 @@ impl Session {
         self.progress.reached.iter().for_each(|&id| self.mirror.doubt(id));
         self.refresh(Scope::Doubted).await?;
         self.locate(locator).await
+    }
+
+    /// Labels that only an index tells apart get their bounds: tree order can flip while their order on screen stays.
+    async fn place_rivals(&mut self, locator: &Locator) -> Outcome {
+        let Some(link) = locator.0.last().filter(|link| link.class == Class::Label && link.index().is_some()) else {
+            return Ok(());
+        };
+        let terms = link.terms.iter().filter(|term| !matches!(term, Term::Index(_))).cloned().collect();
+        let parent = locator.0.len().checked_sub(2).and_then(|at| self.screen.get(*self.progress.reached.get(at)?));
+        let rivals = Link { class: link.class, terms }.matches(&self.screen, parent);
+        let bounds = self.bounds(&rivals).await?;
+        self.progress.placed = rivals.iter().zip(bounds).filter_map(|(node, area)| Some((node.id, area?))).collect();
+        Ok(())
     }
 
     /// A widget that the last action took away is absent; any other may be yet to come.

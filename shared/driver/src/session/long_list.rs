@@ -52,7 +52,11 @@ impl Session {
     /// Scrolls to a row, counting from 1.
     pub(super) async fn reach_row(&mut self, long: &LongList, row: u32) -> Outcome<Option<WidgetId>> {
         let top = long.pitch * f64::from(row - 1);
-        long.bar.set_number(top.min(long.bar.range().await.map_or(top, |(_, most)| most))).await;
+        // After a long jump, GTK 4.8 lays its rows out only at the next move.
+        for place in [top - long.pitch, top] {
+            long.bar.set_number(place).await;
+            self.await_frame().await?;
+        }
         self.settle(Scope::Showing).await?;
         let Some(scrolled) = long.bar.number().await else { return Ok(None) };
         let (_, tops) = self.row_tops(self.require(&self.screen, long.list)?).await?;

@@ -15,6 +15,7 @@ mod place;
 mod pointer;
 mod scroll;
 mod settle;
+mod slider;
 mod start;
 mod wait;
 
@@ -24,7 +25,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use restring_model::{Failure, FailureKind, FileChange, Node, Screen, Widget, WidgetId};
+use restring_model::{Failure, FailureKind, FileChange, Node, Screen, WidgetId};
 use tokio::process::Command;
 pub use wait::Patience;
 
@@ -125,12 +126,7 @@ impl Session {
     pub async fn survey(&mut self) -> Result<Screen, DriverError> {
         self.settle(Scope::Everything).await?;
         let all = self.mirror.screen(Extent::Read, &self.modal_windows()?);
-        let bounds = self.all_bounds(&all).await?;
-        let placed = all
-            .nodes()
-            .zip(bounds)
-            .map(|(node, bounds)| (node.depth(), Arc::new(Widget { bounds, ..Widget::clone(&node) })));
-        Ok(self.secrets.mask_screen(&placed.collect()))
+        Ok(self.secrets.mask_screen(&place::with_bounds(&all, &self.all_bounds().await?)))
     }
 
     /// The whole desktop, as a PNG.

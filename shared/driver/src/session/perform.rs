@@ -1,12 +1,15 @@
 //! One step, from finding its widget to its record.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use restring_model::{
     Action, Class, FailureKind, Record, Rect, Role, SECRET_MASK, Screen, States, Step, Target, Term, Value, WidgetId,
 };
 
-use super::{Outcome, Patience, Session, Stop, failed, wait::Wait};
+use super::{Outcome, Patience, Session, Stop, failed, place::with_bounds, wait::Wait};
 use crate::{DriverError, mirror::Scope, secrets::sounds_secret};
 
 /// After this long, an application may have changed with no signal.
@@ -23,6 +26,8 @@ pub struct Progress {
     /// The screen on which widgets that are out of view were last looked for.
     pub sought_on: Screen,
     pub bounds: Option<Rect>,
+    /// Other widgets whose bounds the record keeps.
+    pub placed: HashMap<WidgetId, Rect>,
     pub read: Option<Value>,
     /// The screen and the time waited, once the step has begun to act or has its answer.
     before: Option<(Screen, Duration)>,
@@ -69,7 +74,7 @@ impl Session {
             step: step.clone(),
             place: None,
             reached: progress.reached.into_iter().take_while(|&id| before.get(id).is_some()).collect(),
-            before,
+            before: with_bounds(&before, &progress.placed),
             bounds: progress.bounds,
             after: self.screen.clone(),
             files: self.files.changes(),

@@ -1,10 +1,12 @@
 //! Where widgets and windows are on the screen.
 
+use std::{collections::HashMap, sync::Arc};
+
 use atspi::CoordType;
 use futures_util::future::join_all;
-use restring_model::{FailureKind, Node, Rect, Role, Screen, States};
+use restring_model::{FailureKind, Node, Rect, Role, Screen, States, Widget, WidgetId};
 
-use super::{Outcome, Session, layout::Layout, not_yet, title};
+use super::{Outcome, Session, Stop, layout::Layout, not_yet, title};
 use crate::{
     DriverError,
     geometry::{Area, Point},
@@ -96,18 +98,28 @@ impl Session {
         Ok(nodes.iter().map(|node| layout.of(node.id)).collect())
     }
 
-    /// The bounds of every node of a survey, in order. A hidden one has none.
-    pub(super) async fn all_bounds(&self, survey: &Screen) -> Result<Vec<Option<Rect>>, DriverError> {
-        let mut all = vec![None; survey.nodes().len()];
-        for window in survey.windows() {
-            let showing: Vec<Node<'_>> =
-                [window].into_iter().chain(window.descendants()).filter(|node| node.is(States::SHOWING)).collect();
-            match self.bounds(&showing).await {
-                Ok(bounds) => showing.iter().zip(bounds).for_each(|(node, bounds)| all[node.index()] = bounds),
-                Err(super::Stop::Driver(error)) => return Err(error),
+    /// The bounds of every showing widget.
+    pub(super) async fn all_bounds(&self) -> Result<HashMap<WidgetId, Rect>, DriverError> {
+        let mut all = HashMap::new();
+        for window in self.screen.windows() {
+            let nodes: Vec<Node<'_>> = [window].into_iter().chain(window.descendants()).collect();
+            match self.bounds(&nodes).await {
+                Ok(bounds) => all.extend(nodes.iter().zip(bounds).filter_map(|(node, area)| Some((node.id, area?)))),
+                Err(Stop::Driver(error)) => return Err(error),
                 Err(_) => {}
             }
         }
         Ok(all)
     }
+}
+
+pub fn with_bounds(screen: &Screen, bounds: &HashMap<WidgetId, Rect>) -> Screen {
+    if bounds.is_empty() {
+        return screen.clone();
+    }
+    let placed = |node: Node<'_>| match bounds.get(&node.id) {
+        Some(&area) => Arc::new(Widget { bounds: Some(area), ..Widget::clone(&node) }),
+        None => node.widget().clone(),
+    };
+    screen.nodes().map(|node| (node.depth(), placed(node))).collect()
 }

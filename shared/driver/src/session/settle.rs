@@ -17,10 +17,13 @@ use crate::{
 const REACTION: Limits = Limits { horizon: Duration::from_millis(105), timers: Duration::from_millis(400), ..FRAME };
 const WORK: Limits = Limits { timers: Duration::ZERO, ..REACTION };
 /// The next frame is at most 17 ms away.
-const FRAME: Limits =
-    Limits { horizon: Duration::from_millis(20), timers: Duration::from_millis(250), work: Duration::from_secs(3) };
+const FRAME: Limits = Limits {
+    horizon: Duration::from_millis(20),
+    timers: Duration::from_millis(250),
+    work: Duration::from_millis(1500),
+};
 /// For an application that was not at rest last time either.
-const RESTLESS: Limits = Limits { timers: Duration::from_millis(40), work: Duration::from_millis(200), ..FRAME };
+const RESTLESS: Limits = Limits { timers: Duration::from_millis(40), work: Duration::from_millis(100), ..FRAME };
 /// From leaving the bus to the end of its process.
 const DYING: Duration = Duration::from_secs(2);
 pub const HANG: Duration = Duration::from_secs(10);
@@ -67,14 +70,31 @@ impl Session {
 
     /// Also waits for timers that are due within `horizon`, for that long at most.
     pub(super) async fn await_timers(&mut self, horizon: Duration) -> Result<(), DriverError> {
-        self.await_rest(Limits { horizon, timers: horizon, work: FRAME.work + horizon }).await?;
-        self.await_frame().await
+        let usual = self.pace.rest;
+        self.await_rest(Limits { horizon, timers: horizon, ..FRAME }).await?;
+        self.pace.rest = usual;
+        Ok(())
     }
 
     async fn await_rest(&mut self, limits: Limits) -> Result<(), DriverError> {
         self.x().sync()?;
         let watched = self.watched();
         self.pace.rest = tokio::task::spawn_blocking(move || watched.wait(limits)).await.unwrap_or(Rest::Busy);
+        if self.pace.rest != Rest::Idle && !limits.timers.is_zero() {
+            self.await_input().await?;
+        }
+        Ok(())
+    }
+
+    /// An application that never rests can still be asked whether it has read all its input.
+    async fn await_input(&self) -> Result<(), DriverError> {
+        let asked = Instant::now();
+        self.x().sync()?;
+        if self.x().ping()? {
+            while !self.x().has_answer()? && asked.elapsed() < self.pace.deadline / 2 {
+                tokio::time::sleep(Duration::from_millis(1)).await;
+            }
+        }
         Ok(())
     }
 
@@ -83,12 +103,12 @@ impl Session {
         let is_restless = self.pace.rest != Rest::Idle;
         // Reading goes on while the application's timers run down, and what they change is read after.
         self.await_rest(if is_restless { RESTLESS } else { WORK }).await?;
-        let (worked, has_timers) = (started.elapsed(), self.pace.rest == Rest::Animating);
+        let (worked, has_timers) = (started.elapsed(), self.pace.rest != Rest::Idle);
         self.hear_out().await?;
         self.refresh(scope).await?;
         let read = started.elapsed();
         if has_timers && !is_restless {
-            self.await_rest(REACTION).await?;
+            self.await_rest(if self.pace.rest == Rest::Busy { RESTLESS } else { REACTION }).await?;
             self.hear_out().await?;
             if self.lease.desktop.registry.has_signals() {
                 self.refresh(scope.min(Scope::Changed)).await?;

@@ -28,11 +28,13 @@ pub const AUTHORISATION: &[u8] = b"MIT-MAGIC-COOKIE-1";
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
+        WM_PROTOCOLS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST_STACKING,
         _NET_CLOSE_WINDOW,
         _NET_MOVERESIZE_WINDOW,
         _NET_WM_NAME,
+        _NET_WM_PING,
         _NET_WM_STATE,
         _NET_WM_STATE_MODAL,
         _NET_WM_WINDOW_TYPE,

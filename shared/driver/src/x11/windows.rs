@@ -2,8 +2,10 @@
 
 use restring_model::Rect;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, GetPropertyReply, MapState, Window,
+    Atom, AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, EventMask, GetPropertyReply,
+    MapState, Window,
 };
+use x11rb::{connection::Connection, protocol::Event};
 
 use super::Display;
 use crate::{DriverError, geometry::Point};
@@ -87,6 +89,35 @@ impl Display {
         const STATIC_GRAVITY_X_AND_Y: u32 = 10 | 1 << 8 | 1 << 9;
         let data = [STATIC_GRAVITY_X_AND_Y | FROM_PAGER << 12, to.x.cast_unsigned(), to.y.cast_unsigned(), 0, 0];
         self.request(window, self.atoms._NET_MOVERESIZE_WINDOW, data)
+    }
+
+    /// Queues a question behind the active window's input. Returns false if that window would not answer it.
+    pub fn ping(&self) -> Result<bool, DriverError> {
+        let (x, atoms) = (&self.connection, &self.atoms);
+        let Some(window) = self.active_window()?.filter(|&window| window != x11rb::NONE) else { return Ok(false) };
+        if !numbers(self.property(window, atoms.WM_PROTOCOLS)?).contains(&atoms._NET_WM_PING) {
+            return Ok(false);
+        }
+        x.change_window_attributes(
+            self.root,
+            &ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY),
+        )?;
+        let question = ClientMessageEvent::new(32, window, atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, 0, window, 0, 0]);
+        x.send_event(false, window, EventMask::NO_EVENT, question)?;
+        x.flush()?;
+        Ok(true)
+    }
+
+    /// Whether the answer to a ping has come, or a window has gone, which may be the one that was asked.
+    pub fn has_answer(&self) -> Result<bool, DriverError> {
+        while let Some(event) = self.connection.poll_for_event()? {
+            match event {
+                Event::ClientMessage(answer) if answer.type_ == self.atoms.WM_PROTOCOLS => return Ok(true),
+                Event::UnmapNotify(_) | Event::Error(_) => return Ok(true),
+                _ => {}
+            }
+        }
+        Ok(false)
     }
 
     fn request(&self, window: Window, kind: Atom, data: [u32; 5]) -> Result<(), DriverError> {
