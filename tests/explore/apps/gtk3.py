@@ -6,6 +6,7 @@ import gi
 from form import Form
 from layout import Item, Window, named
 
+gi.require_version("Gdk", "3.0")
 gi.require_version("Gtk", "3.0")
 from gi.repository import Gdk, Gtk
 
