@@ -34,6 +34,10 @@ pub struct Care {
     pub survey: bool,
     /// It is an event only if it shows something.
     pub probe: bool,
+    /// The event whose route, with this step, leads to what the step shows.
+    pub by_way_of: Option<EventId>,
+    /// On the way from a fresh start, the steps that were really taken are a better route than any supposed one.
+    pub retraces: bool,
 }
 
 pub struct Explorer<'a, S: Subject> {
@@ -142,6 +146,10 @@ impl<'a, S: Subject> Explorer<'a, S> {
     pub async fn perform(&mut self, step: &Step, care: Care) -> Result<Option<Failure>> {
         let record = self.attempt(step, care.patient).await?;
         self.look_for_latecomers(&record.before);
+        let is_walked = self.visit.walk.route().is_some_and(|(_, walked)| walked);
+        if let Some(id) = care.by_way_of.filter(|_| !(care.retraces && is_walked)) {
+            self.suppose_route_of(id);
+        }
         let (mut outcome, mut late) = (record.after.clone(), Vec::new());
         let goes_on = record.failure.is_none() && !outcome.is_empty();
         if goes_on && care.expects_window && controls(&View::of(&outcome)) <= controls_at_rest(self.view()) {

@@ -10,7 +10,7 @@ use crate::{
     frontier::{Job, Task, Tier},
     navigation::events_of,
     subject::{Result, Subject},
-    values, words,
+    triage, values, words,
 };
 
 /// State piles up in one start: documents, options, history. A restart now and then costs little.
@@ -66,7 +66,7 @@ impl<S: Subject> Explorer<'_, S> {
 
     async fn carry_out(&mut self, job: &Job) -> Result<()> {
         let name = self.rip.knowledge().model.event(job.event).map(|event| event.logical_name.clone());
-        tracing::debug!(task = ?std::mem::discriminant(&job.task), tier = ?job.tier, "job: {}", name.as_deref().unwrap_or(""));
+        tracing::debug!("job: {:.16}, {:?}: {}", format!("{:?}", job.task), job.tier, name.as_deref().unwrap_or(""));
         (self.rip.events)(RunEvent::Working { detail: name.unwrap_or_default() });
         match &job.task {
             Task::Follow(number) => return self.follow_prefix(*number).await,
@@ -99,12 +99,13 @@ impl<S: Subject> Explorer<'_, S> {
             self.complete_form(event.window_id).await?;
         }
         let expects_window = job.task == Task::FireAndWait || words::promises_a_dialog(&event.name);
-        let action = self.action_for(&event);
+        let (action, entries) = (self.action_for(&event), self.entries_in_view());
         let failure = self.act(event.id, action.clone(), Care { expects_window, ..Care::default() }).await?;
         if failure.is_some() || !self.is_running() {
             return Ok(failure);
         }
         let (shows, hides) = self.changes_layout(event.id);
+        let spoils = !shows && (hides || self.entries_in_view() < entries);
         match action {
             // Each item may show other widgets, if one does.
             Action::SelectItem(chosen) if shows || hides => {
@@ -113,11 +114,13 @@ impl<S: Subject> Explorer<'_, S> {
                 }
             }
             // Otherwise what it hid or disabled would cost a restart.
-            Action::Set(state) if hides && !shows && event.class == Class::CheckBox => {
+            Action::Set(_) if spoils && event.class == Class::Field && words::filters(&event.name) => {
+ self.act(event.id, Action::Set(String::new()), Care::default()).await?; }
+ Action::Set(state) if spoils && event.class == Class::CheckBox => {
                 self.act(event.id, Action::Set(if state == "ON" { "OFF" } else { "ON" }.into()), Care::default())
                     .await?;
             }
-            Action::Select if hides && !shows && event.signature.role == Role::CheckMenuItem => {
+            Action::Select if spoils && event.signature.role == Role::CheckMenuItem => {
                 self.act(event.id, action, Care::default()).await?;
             }
             _ => {}
@@ -130,8 +133,7 @@ impl<S: Subject> Explorer<'_, S> {
         let Some(step) = self.step_on(id, action).filter(|_| self.is_running()) else {
             return Ok(Some(Failure { kind: FailureKind::Missing(0), message: "its widget had gone".into() }));
         };
-        self.suppose_route_of(id, false);
-        let failure = self.perform(&step, care).await?;
+        let failure = self.perform(&step, Care { by_way_of: Some(id), ..care }).await?;
         if failure.is_none() {
             self.note_step(id);
         }
@@ -156,6 +158,10 @@ impl<S: Subject> Explorer<'_, S> {
         }
         let varied = event.menu.filter(|_| event.opens().next().is_some());
         knowledge.varied_menus.extend(varied);
+    }
+
+    fn entries_in_view(&self) -> usize {
+        self.view().controls().iter().filter(|control| triage::is_entry(self.view().node(control))).count()
     }
 
     /// Whether an event was seen to show or enable widgets, and whether to hide or disable some.

@@ -9,7 +9,7 @@ use crate::{
     explorer::{Care, Explorer},
     frontier::{Job, Task},
     subject::{Result, Subject},
-    triage, values,
+    triage, values, words,
 };
 
 /// More than this is a page of options, and no form.
@@ -59,7 +59,7 @@ impl<S: Subject> Explorer<'_, S> {
     pub async fn complete_form(&mut self, window: WindowId) -> Result<()> {
         let is_empty = |node: Node<'_>| {
             let is_blank = node.role != Role::PasswordText && node.value.as_deref().is_none_or(str::is_empty);
-            node.class() == Class::Field && node.is(States::EDITABLE) && is_blank
+            node.class() == Class::Field && node.is(States::EDITABLE) && is_blank && !words::filters(node.caption())
         };
         let frame = self.view().control(EventId::of_window(window)).map(|control| self.view().node(control));
         if frame.is_some_and(triage::is_file_chooser) {

@@ -189,7 +189,8 @@ impl Knowledge {
             let holds_work = window == WindowId::MAIN && entries.iter().any(has_text);
             if let Some(&first) = entries.first().filter(|_| holds_work || own().any(is_a_gate)) {
                 self.in_a_form.extend(entries);
-                self.add(Task::Fill, first, Tier::Commands, ways);
+                let is_stock = self.model.event(first).is_some_and(|event| triage::is_in_print_dialog(event, &self.model));
+ self.add(Task::Fill, first, if is_stock { Tier::Endings } else { Tier::Commands }, ways);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use restring_model::{
     Action, Class, Locator, SECRET_MASK, States, Step,
-    graph::{Control, Event, EventId, Hop, Model, Route, WindowId, suited_value},
+    graph::{Atom, Control, Event, EventId, Hop, Model, Route, WindowId, suited_value},
 };
 
 use crate::{
@@ -124,6 +124,7 @@ impl<S: Subject> Explorer<'_, S> {
         if !self.clear_the_way(id, &hops).await? {
             return Ok(false);
         }
+        self.turn_to(id).await?;
         let first = {
             let knowledge = self.rip.knowledge();
             let model = &knowledge.model;
@@ -141,7 +142,7 @@ impl<S: Subject> Explorer<'_, S> {
         };
         let Some(first) = first else { return Ok(false) };
         for first in std::iter::once(first).chain((first > 0).then_some(0)) {
-            if self.follow(&hops[first..]).await? && self.is_in_reach(&self.rip.knowledge().model, id) {
+            if self.follow(&hops[first..]).await? && self.turn_to(id).await? && self.is_in_reach(&self.rip.knowledge().model, id) {
                 return Ok(true);
             }
             if !self.is_running() || !self.clear_the_way(id, &[]).await? {
@@ -151,8 +152,24 @@ impl<S: Subject> Explorer<'_, S> {
         Ok(false)
     }
 
+    /// Selects the tabs above an event. Its route lacks those that are current when their window first opens.
+    async fn turn_to(&mut self, id: EventId) -> Result<bool> {
+        let tabs: Vec<EventId> = {
+            let model = &self.rip.knowledge().model;
+            std::iter::successors(model.event(id).and_then(|event| event.tab), |&tab| model.event(tab)?.tab).collect()
+        };
+        for tab in tabs.into_iter().rev() {
+            let is_usable = self.view().control(tab).is_some_and(Control::is_usable);
+            if is_usable && self.view().holds(&Atom::Selected(tab)) == Some(false) {
+                self.act(tab, Action::Select, Care::default()).await?;
+            }
+        }
+        Ok(self.is_running())
+    }
+
     pub async fn follow(&mut self, hops: &[&Hop]) -> Result<bool> {
         for hop in hops {
+            self.turn_to(hop.event).await?;
             let (is_allowed, expects_window) = {
                 let knowledge = self.rip.knowledge();
                 let event = knowledge.model.event(hop.event);
@@ -165,8 +182,8 @@ impl<S: Subject> Explorer<'_, S> {
             };
             let step = self.step_on(hop.event, hop.step.action.clone()).filter(|_| is_allowed && self.is_running());
             let Some(step) = step else { return Ok(false) };
-            self.suppose_route_of(hop.event, true);
-            if self.perform(&step, Care { expects_window, ..Care::default() }).await?.is_some() {
+            let care = Care { expects_window, by_way_of: Some(hop.event), retraces: true, ..Care::default() };
+            if self.perform(&step, care).await?.is_some() {
                 return Ok(false);
             }
             self.note_step(hop.event);
@@ -174,12 +191,8 @@ impl<S: Subject> Explorer<'_, S> {
         Ok(self.is_running())
     }
 
-    /// Has what the next step shows be reached by this event's own route, and the entries made beside it. On the way
-    /// from a fresh start, the steps that were really taken are better.
-    pub fn suppose_route_of(&mut self, id: EventId, keep_walked: bool) {
-        if keep_walked && self.visit.walk.route().is_some_and(|(_, walked)| walked) {
-            return;
-        }
+    /// Has what the next step shows be reached by this event's own route, and the entries made beside it. 
+    pub fn suppose_route_of(&mut self, id: EventId) {
         let knowledge = self.rip.knowledge();
         let model = &knowledge.model;
         let Some((event, route)) = model.event(id).and_then(|event| Some((event, event.route.clone()?))) else {
@@ -215,8 +228,7 @@ impl<S: Subject> Explorer<'_, S> {
                 Some(Obstacle::Window(window)) => {
                     let (exit, action) = self.exit_of(window);
                     let Some(step) = self.step_on(exit, action) else { return Ok(false) };
-                    self.suppose_route_of(exit, false);
-                    self.perform(&step, Care::default()).await?;
+                    self.perform(&step, Care { by_way_of: Some(exit), ..Care::default() }).await?;
                 }
             }
             if !self.is_running() || *self.view().screen() == before {

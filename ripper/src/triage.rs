@@ -2,7 +2,7 @@
 
 use restring_model::{
     Class, Node, Role, States,
-    graph::{Atom, Control, Event, EventKind, Model, View, WindowId},
+    graph::{Atom, Control, Event, EventKind, Model, Route, View, WindowId},
 };
 
 use crate::{RipOptions, frontier::Tier, words};
@@ -45,15 +45,24 @@ fn tier_by_look(event: &Event, model: &Model) -> Tier {
     let in_popup = model.window(event.window_id).is_some_and(|window| window.is_popup());
     match event.class {
         Class::Window | Class::Dialog => Tier::Endings,
+        _ if is_in_print_dialog(event, model) => Tier::Endings,
+        Class::Menu | Class::Button if words::prints(name) => Tier::Commands,
         Class::Tab => Tier::Reveals,
         Class::Menu if event.kind == EventKind::OpensMenu => Tier::Reveals,
         Class::Menu | Class::Button if words::dismisses(name) || (words::ends(name) && in_main) => Tier::Endings,
         Class::Button if !in_main && words::accepts(name) => Tier::Leaves,
-        Class::Menu | Class::Button | Class::RadioButton if words::likely_opens(name) && !in_popup => Tier::Reveals,
+        Class::Menu if in_popup => Tier::Leaves,
+ Class::Menu if role == Role::CheckMenuItem => Tier::Commands,
+ Class::Menu | Class::Button | Class::RadioButton if words::likely_opens(name) => Tier::Reveals,
         Class::Menu if role == Role::RadioMenuItem => Tier::Leaves,
         Class::Menu | Class::Button => Tier::Commands,
         _ => Tier::Leaves,
     }
+}
+
+pub fn is_in_print_dialog(event: &Event, model: &Model) -> bool {
+    let mut way = event.route.iter().flat_map(Route::hops).filter_map(|hop| model.event(hop.event));
+    event.window_id != WindowId::MAIN && way.any(|event| words::prints(&event.name))
 }
 
 /// Whether it is one of a long list of its like, and comes after the sample.

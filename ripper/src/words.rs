@@ -56,6 +56,16 @@ pub fn accepts(name: &str) -> bool {
     starts_with_one_of(name, ACCEPTERS) && !promises_a_dialog(name)
 }
 
+/// A field that narrows a list, most likely to nothing.
+pub fn filters(name: &str) -> bool {
+    starts_with_one_of(name, &["search", "filter"]) && words(name).count() == 1
+}
+
+/// The toolkit's print dialog is large and slow, and tells little of the application.
+pub fn prints(name: &str) -> bool {
+    starts_with_one_of(name, &["print"])
+}
+
 /// Ends the application, or a document.
 pub fn ends(name: &str) -> bool {
     starts_with_one_of(name, ENDERS)

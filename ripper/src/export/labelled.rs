@@ -8,7 +8,8 @@ use restring_model::Rect;
 const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 const DOT: i32 = 2;
 const INK: [u8; 3] = [200, 16, 46];
-const PAPER: [u8; 3] = [255; 3];
+const PAPER: [u8; 3] = [255, 236, 110];
+const BLACK: [u8; 3] = [0; 3];
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadPicture {
@@ -64,11 +65,11 @@ impl Canvas {
     fn write(&mut self, number: usize, right: i32, top: i32) {
         let digits = number.to_string();
         let width = (digits.len() as i32 * 4 + 1) * DOT;
-        self.fill(Rect { x: right - width, y: top, width, height: 7 * DOT }, INK);
+        self.fill(Rect { x: right - width, y: top, width, height: 7 * DOT }, PAPER);
         for (place, digit) in (0..).zip(digits.bytes()) {
             for dot in (0..15).filter(|dot| DIGITS[usize::from(digit - b'0')] >> (14 - dot) & 1 == 1) {
                 let (x, y) = (right - width + (place * 4 + 1 + dot % 3) * DOT, top + (1 + dot / 3) * DOT);
-                self.fill(Rect { x, y, width: DOT, height: DOT }, PAPER);
+                self.fill(Rect { x, y, width: DOT, height: DOT }, BLACK);
             }
         }
     }

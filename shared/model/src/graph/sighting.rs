@@ -40,7 +40,10 @@ impl Model {
             }
             self.note(view, control, at_start);
             let is_news = arrival.walked || arrival.previous.is_none_or(|before| before.control(control.id).is_none());
-            if let Some(route) = arrival.route.filter(|_| control.is_usable())
+            // An item that nothing gates is there whenever its menu is.
+            let is_free = !arrival.walked && self.event(control.id).is_some_and(|event| !event.gated);
+            let by_menu = control.menu.filter(|_| is_free).and_then(|menu| self.event(menu)?.route.clone());
+            if let Some(route) = by_menu.as_ref().or(arrival.route).filter(|_| control.is_usable())
                 && self.event(control.id).is_some_and(|known| known.route.is_none() || is_news)
                 && self.is_better_route(control.id, route, arrival.walked)
             {

@@ -78,7 +78,7 @@ impl View {
             };
             let key = own_key(node, &context).map(|key| {
                 let count = counts.entry((context.counted_in, key)).or_default();
-                let ordinal = if context.documents { 0 } else { std::mem::replace(count, *count + 1) };
+                let ordinal = if context.documents || is_document_item(node) { 0 } else { std::mem::replace(count, *count + 1) };
                 (key.with_number(ordinal as u64), ordinal)
             });
             if let Some((key, ordinal)) = key {
@@ -246,6 +246,8 @@ fn own_key(node: Node<'_>, context: &Context) -> Option<Key> {
     }
     let caption = match class {
         Class::Tab if context.documents => return Some(context.scope.with("document")),
+        Class::Menu if is_document_item(node) => return Some(context.scope.with("document")),
+        Class::Slider | Class::Field if node.value.as_deref() == Some(node.caption()) && node.label.is_empty() => String::new(),
         Class::Label if node.role == Role::StatusBar => String::new(),
         Class::Label if !node.label.is_empty() => lasting_message(&node.label),
         Class::Label => lasting_message(node.caption()),
@@ -263,14 +265,22 @@ fn own_key(node: Node<'_>, context: &Context) -> Option<Key> {
     Some(key.with(&label.map(|label| lasting_message(label.caption())).unwrap_or_default()))
 }
 
+fn is_document_item(node: Node<'_>) -> bool {
+    let is_current = |item: Node<'_>| {
+        item.role == Role::RadioMenuItem && item.is(States::CHECKED) && names_the_document(item.caption(), node.window().caption())
+    };
+    node.role == Role::RadioMenuItem && node.parent().is_some_and(|menu| menu.children().any(is_current))
+}
+
 fn is_named_group(node: Node<'_>) -> bool {
     let caption = node.caption();
     !caption.is_empty() && node.role != Role::PopupMenu && !node.window().caption().contains(caption)
 }
 
-fn shows_documents(tabs: Node<'_>) -> bool {
-    let window = tabs.window();
-    window.role == Role::Frame && tabs.children().any(|tab| names_the_document(tab.caption(), window.caption()))
+
+fn shows_documents(list: Node<'_>) -> bool {
+    let window = list.window();
+    window::is_frame(window) && list.children().any(|entry| names_the_document(entry.caption(), window.caption()))
 }
 
 /// Some toolkits put the pages beside the row of tabs, and not below each tab.

@@ -30,7 +30,7 @@ pub(super) fn marks_an_edit(title: &str) -> bool {
 /// Whether a tab is named after the document that the title names.
 pub(super) fn names_the_document(tab: &str, title: &str) -> bool {
     let name = tab.trim_matches(EDIT_MARKS).trim();
-    !name.is_empty() && (title.contains(name) || is_file_name(name))
+    name.chars().filter(|c| c.is_alphabetic()).count() > 2 && (title.contains(name) || is_file_name(name))
 }
 
 fn without_quoted(text: &str) -> String {

@@ -103,8 +103,8 @@ pub(super) fn identify(node: Node<'_>) -> WindowId {
         let owner = screen.front().filter(|&front| !is_popup(front)).map_or(WindowId::MAIN, identify);
         return WindowId(Key::ROOT.with("pop-up").with_number(owner.0).0);
     }
-    if node.role == Role::Frame {
-        let frames = || screen.windows().filter(|window| window.role == Role::Frame);
+    if is_frame(node) {
+        let frames = || screen.windows().filter(|&window| is_frame(window));
         let main = frames().min_by_key(|&frame| menu_titles(frame).is_empty()).unwrap_or(node);
         let twins = || !menu_titles(node).is_empty() && menu_titles(node) == menu_titles(main);
         if main == node || twins() || lasting_title(main.caption()) == lasting_title(node.caption()) {
@@ -118,6 +118,11 @@ pub(super) fn identify(node: Node<'_>) -> WindowId {
         key = buttons(node).fold(key, |key, button| key.with(button.caption()));
     }
     WindowId(key.0)
+}
+
+/// Qt gives a plain widget that is a window no role of its own.
+pub(super) fn is_frame(node: Node<'_>) -> bool {
+    node.class() == Class::Window && !is_popup(node) && node.role != Role::ToolTip
 }
 
 fn is_popup(node: Node<'_>) -> bool {
