@@ -49,6 +49,7 @@ pub struct Explorer<'a, S: Subject> {
 /// What is known of the present start.
 #[derive(Default)]
 pub struct Visit {
+    pub number: usize,
     pub walk: Walk,
     /// Every step so far.
     pub log: Vec<Step>,
@@ -120,6 +121,8 @@ impl<'a, S: Subject> Explorer<'a, S> {
         let copy = self.rip.subject.start().await?;
         tracing::debug!("a fresh start");
         let mut knowledge = self.rip.knowledge();
+        knowledge.starts += 1;
+        self.visit.number = knowledge.starts;
         self.visit.walk = knowledge.model.begin(copy.screen());
         self.visit.trail.push((fingerprint(self.view()), Some(Route::default())));
         self.copy = Some(copy);

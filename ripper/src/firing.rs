@@ -52,7 +52,7 @@ impl<S: Subject> Explorer<'_, S> {
                 let due = |job: &Job| job.tier == best.0 || is_fleeting(job) || (is_prompt && best.0 >= Tier::Leaves);
                 frontier
                     .in_window(window)
-                    .find(|(_, job)| due(job) && self.is_ready(model, job.event))
+                    .find(|(_, job)| due(job) && job.failed_in != Some(self.visit.number) && self.is_ready(model, job.event))
                     .map(|(rank, _)| rank)
             });
             let follows_a_script = !best.1 && self.visit.log.is_empty();
@@ -217,8 +217,8 @@ impl<S: Subject> Explorer<'_, S> {
         let mut knowledge = self.rip.knowledge();
         let failures = job.failures + weight;
         if failures <= MAX_FAILURES {
-            let tier = if failures == MAX_FAILURES { Tier::Endings } else { job.tier };
-            knowledge.frontier.add(Job { failures, tier, ..job.clone() }, false);
+            let (tier, failed_in) = if failures == MAX_FAILURES { (Tier::Endings, Some(self.visit.number)) } else { (job.tier, None) };
+            knowledge.frontier.add(Job { failures, tier, failed_in, ..job.clone() }, false);
         } else if job.task == Task::Fire {
             knowledge.model.set_skip(job.event, Some(reason));
         }

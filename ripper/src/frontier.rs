@@ -51,11 +51,13 @@ pub struct Job {
     pub supposed: Option<Route>,
     pub trail: Option<Route>,
     pub failures: u8,
+    /// The start in which its step failed, where trying again is of no use.
+    pub failed_in: Option<usize>,
 }
 
 impl Job {
     pub fn needs_fresh_start(&self) -> bool {
-        matches!(self.task, Task::CheckRoute | Task::Reproduce(_) | Task::Follow(_)) || self.failures > 1
+        matches!(self.task, Task::CheckRoute | Task::Reproduce(_) | Task::Follow(_)) 
     }
 }
 

@@ -19,6 +19,7 @@ pub struct Knowledge {
     pub frontier: Frontier,
     /// The jobs that are under way.
     pub busy: usize,
+    pub starts: usize,
     /// Steps that leave the main window with unsaved work.
     pub edit: Option<Route>,
     /// The events of each route that was followed from a fresh start to see where it leads.
@@ -130,7 +131,7 @@ impl Knowledge {
 
     fn job(&self, task: Task, event: EventId, tier: Tier, ways: Ways<'_>) -> Job {
         let window = self.model.event(event).map_or(WindowId::MAIN, |event| event.window_id);
-        Job { task, event, window, tier, supposed: ways.supposed.cloned(), trail: ways.trail.cloned(), failures: 0 }
+        Job { task, event, window, tier, supposed: ways.supposed.cloned(), trail: ways.trail.cloned(), failures: 0, failed_in: None }
     }
 
     fn add_firing(&mut self, id: EventId, ways: Ways<'_>, options: &RipOptions) {

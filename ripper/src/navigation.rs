@@ -62,7 +62,7 @@ impl<S: Subject> Explorer<'_, S> {
     /// Gets to where the job's event can be fired: from here if that works, else from a fresh start.
     pub async fn reach(&mut self, job: &Job) -> Result<bool> {
         let routes = self.routes_for(job);
-        if self.is_running() && !job.needs_fresh_start() {
+        if self.is_running() && job.failed_in != Some(self.visit.number) {
             let route = routes.first().cloned().unwrap_or_default();
             if self.walk_over(job.event, &route).await? {
                 return Ok(true);

@@ -31,7 +31,7 @@ const OPENERS: &[&str] = &[
 ];
 const DISMISSERS: &[&str] = &["cancel", "close", "dismiss", "no"];
 const ACCEPTERS: &[&str] = &["ok", "yes", "finish", "done", "open", "save", "select", "choose", "import", "export"];
-const ENDERS: &[&str] = &["quit", "exit", "close", "restart"];
+const ENDERS: &[&str] = &["quit", "exit", "close", "restart", "minimize"];
 const DISCARDERS: &[&str] = &["new", "open", "reload", "revert"];
 
 fn starts_with_one_of(name: &str, list: &[&str]) -> bool {
@@ -64,6 +64,11 @@ pub fn filters(name: &str) -> bool {
 /// The toolkit's print dialog is large and slow, and tells little of the application.
 pub fn prints(name: &str) -> bool {
     starts_with_one_of(name, &["print"])
+}
+
+/// Opens the toolkit's chooser, with its thousands of buttons.
+pub fn offers_emoji(name: &str) -> bool {
+    words(name).any(|word| word == "emoji")
 }
 
 /// Ends the application, or a document.

@@ -1,7 +1,7 @@
 //! Maps a script's step to its event, with no screen at hand.
 
 use super::{Event, EventId, Gesture, Model, Window, WindowId, builder};
-use crate::{Attribute, Class, Link, Locator, Record, Step, Term, tidy};
+use crate::{Attribute, Class, Link, Locator, Step, Term, tidy};
 
 /// A chain without its first link, whose title may change.
 pub(super) fn alias(locator: &Locator) -> String {
@@ -13,17 +13,6 @@ impl Model {
     pub fn event_of_step(&self, step: &Step) -> Option<&Event> {
         let widget = self.widget_of(step.locator()?)?;
         self.event(widget.id.with(&Gesture::of(&step.action, widget.class)))
-    }
-
-    /// The events that a step was seen to fire: each menu that it opened, then its own.
-    pub fn events_fired(&self, record: &Record) -> Vec<EventId> {
-        let fired = record.target().filter(|_| record.failure.is_none() && !record.step.action.only_reads());
-        let Some(widget) = fired.and_then(|target| self.event_of(target)) else { return Vec::new() };
-        let menus = std::iter::successors(widget.menu, |&menu| self.event(menu)?.menu);
-        let own = widget.id.with(&Gesture::of(&record.step.action, widget.class));
-        let mut events: Vec<EventId> = std::iter::once(own).chain(menus).collect();
-        events.reverse();
-        events
     }
 
     /// The main event, or the display, of the one widget that a locator names.

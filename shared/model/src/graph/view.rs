@@ -238,7 +238,10 @@ fn own_key(node: Node<'_>, context: &Context) -> Option<Key> {
         return Some(context.scope);
     }
     let is_display = class == Class::Label && matches!(context.inside, None | Some(Class::Tab));
-    let is_part = context.in_combo && class != Class::Field;
+    // GTK 4 shows a menu button, and a row with a switch, twice: one inside the other.
+    let repeats = |outer: Node<'_>| outer.class() == class && outer.caption() == node.caption();
+    let is_double = matches!(class, Class::Button | Class::CheckBox) && node.ancestors().find(|above| above.class().is_control()).is_some_and(repeats);
+    let is_part = is_double || (context.in_combo && class != Class::Field);
     // A nameless menu is the box around a menu's items, or a separator.
     let is_frame = class == Class::Menu && node.caption().is_empty();
     if !(class.is_control() || is_display) || is_part || is_frame {
