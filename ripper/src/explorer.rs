@@ -9,7 +9,7 @@ use std::{
 use restring_driver::DriverError;
 use restring_model::{
     Class, Failure, FailureKind, Record, Screen, States, Step,
-    graph::{EventId, Finding, Hop, Route, View, Walk, WindowId},
+    graph::{Control, EventId, Finding, Hop, Route, View, Walk, WindowId},
 };
 
 use crate::{
@@ -28,7 +28,7 @@ const MAX_TRAIL: usize = 40;
 pub struct Care {
     /// Wait for its widget, as a script would.
     pub patient: bool,
-    /// Wait for a window, if none came at once.
+    /// Wait for a window to come or go, if none did at once.
     pub expects_window: bool,
     /// Look into the closed menus afterwards.
     pub survey: bool,
@@ -62,6 +62,8 @@ pub struct Visit {
     /// A toggle button that is pressed in, and the widgets that it showed. They may cover others.
     pub overlay: Option<(EventId, Vec<EventId>)>,
     pub last_fired: Option<EventId>,
+    /// The step that made a window larger.
+    pub widening: Option<Hop>,
 }
 
 impl Visit {
@@ -155,7 +157,7 @@ impl<'a, S: Subject> Explorer<'a, S> {
         }
         let (mut outcome, mut late) = (record.after.clone(), Vec::new());
         let goes_on = record.failure.is_none() && !outcome.is_empty();
-        if goes_on && care.expects_window && controls(&View::of(&outcome)) <= controls_at_rest(self.view()) {
+        if goes_on && care.expects_window && widgets(&View::of(&outcome)).eq(widgets(self.view())) {
             (outcome, late) = self.copy()?.observe(LATE_EFFECTS).await?;
         }
         let view = View::of(&outcome);
@@ -256,13 +258,10 @@ pub fn is_fault(failure: &Failure) -> bool {
     matches!(failure.kind, FailureKind::Crashed | FailureKind::Hung)
 }
 
-fn controls(view: &View) -> usize {
-    view.controls().iter().filter(|control| view.node(control).class() != Class::Label).count()
-}
-
-/// How many it has once its menus have closed.
-fn controls_at_rest(view: &View) -> usize {
-    controls(view) - view.controls().iter().filter(|control| control.menu.is_some()).count()
+/// Its widgets and windows, without the labels and the items of its menus.
+fn widgets(view: &View) -> impl Iterator<Item = EventId> {
+    let lasts = |control: &&Control| control.menu.is_none() && view.node(control).class() != Class::Label;
+    view.controls().iter().filter(lasts).map(|control| control.id)
 }
 
 fn fingerprint(view: &View) -> u64 {

@@ -76,19 +76,28 @@ impl<S: Subject> Explorer<'_, S> {
             _ => {}
         }
         if !self.reach(job).await? {
-            self.retry(job, Skip::Unreachable, MAX_FAILURES + 1);
+            match job.tier {
+                Tier::Checks => self.retry(job, Skip::Unreachable, MAX_FAILURES + 1),
+                _ => self.rip.knowledge().frontier.add(Job { tier: Tier::Checks, ..job.clone() }, true),
+            }
             return Ok(());
         }
         let probe = Care { probe: true, ..Care::default() };
         let failure = match job.task {
-            Task::Fill => return self.fill(job.window).await,
+            Task::Fill => return self.fill(job).await,
             Task::RightClick => return self.act(job.event, Action::RightClick, probe).await.map(drop),
             Task::DoubleClick => return self.act(job.event, Action::DoubleClick, probe).await.map(drop),
             _ => self.fire(job).await?,
         };
         match failure {
             None => (self.rip.events)(RunEvent::Advanced),
-            Some(failure) => self.handle_failure(job, failure),
+            Some(failure) => {
+                // The tree does not show every pop-up.
+                if let Some(step) = self.escape().filter(|_| failure.kind == FailureKind::Blocked && self.is_running()) {
+                    self.tidy(&step).await?;
+                }
+                self.handle_failure(job, failure);
+            }
         }
         Ok(())
     }
@@ -98,9 +107,15 @@ impl<S: Subject> Explorer<'_, S> {
         if event.class == Class::Button && event.window_id != WindowId::MAIN && words::accepts(&event.name) {
             self.complete_form(event.window_id).await?;
         }
-        let expects_window = job.task == Task::FireAndWait || words::promises_a_dialog(&event.name);
+        let expects_window = job.task == Task::FireAndWait || words::promises_a_dialog(&event.name) || event.class.is_window() || words::dismisses(&event.name);
         let (action, entries) = (self.action_for(&event), self.entries_in_view());
-        let failure = self.act(event.id, action.clone(), Care { expects_window, ..Care::default() }).await?;
+        let care = Care { expects_window, ..Care::default() };
+        self.route_past_widening(&event);
+        let mut failure = self.act(event.id, action.clone(), care).await?;
+        if failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::OutOfReach) && self.widen(event.window_id).await? {
+            self.route_past_widening(&event);
+            failure = self.act(event.id, action.clone(), care).await?;
+        }
         if failure.is_some() || !self.is_running() {
             return Ok(failure);
         }
@@ -156,6 +171,9 @@ impl<S: Subject> Explorer<'_, S> {
             let shown: Vec<EventId> = shown.filter(|&id| self.view().control(id).is_some()).collect();
             self.visit.overlay = (!shown.is_empty()).then_some((widget, shown)).or(self.visit.overlay.take());
         }
+        if words::widens(&event.name) {
+            self.visit.widening = self.visit.last_hop().cloned();
+        }
         let varied = event.menu.filter(|_| event.opens().next().is_some());
         knowledge.varied_menus.extend(varied);
     }
@@ -199,10 +217,11 @@ impl<S: Subject> Explorer<'_, S> {
         let (skip, weight) = match failure.kind {
             FailureKind::Disabled(_) => {
                 self.visit.enabled.insert(job.event, false);
-                (Skip::Failed(failure.message), 1)
+                (Skip::Failed(failure.message), 1 + job.failures)
             }
             // A survey lists the items that a menu hides, too.
             FailureKind::Missing(link) if is_in_menu && link > 1 => (Skip::Unreachable, MAX_FAILURES + 1),
+            FailureKind::Blocked => (Skip::Failed(failure.message), 1),
             FailureKind::Unsuitable | FailureKind::NoSuchItem | FailureKind::Ignored => {
                 (Skip::Failed(failure.message), MAX_FAILURES + 1)
             }

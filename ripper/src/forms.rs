@@ -19,10 +19,22 @@ const MAX_GUESSED: usize = 3;
 
 impl<S: Subject> Explorer<'_, S> {
     /// Fills in a window's fields and selects in its lists, until nothing there is locked any more.
-    pub async fn fill(&mut self, window: WindowId) -> Result<()> {
+    pub async fn fill(&mut self, job: &Job) -> Result<()> {
+        let window = job.window;
+        if self.is_file_chooser(window) {
+            return self.choose_a_file(window).await;
+        }
         let has_menus = !self.widgets(window, |node| node.class() == Class::Menu).is_empty();
         let care = Care { survey: has_menus, ..Care::default() };
-        let entries = self.widgets(window, triage::is_entry);
+        if has_menus {
+            // What an entry enables shows only against the menus as they were just before it.
+            self.survey().await?;
+        }
+        let mut entries = self.widgets(window, |node| triage::is_entry(node) && !words::filters(node.caption()));
+        // A window with menus is no one form, so what was tried in it before is left alone.
+        entries.retain(|event| !has_menus || !event.fired || event.id == job.event);
+        // Text comes last, so that it stays selected.
+        entries.sort_by_key(|event| matches!(self.action_for(event), Action::Type(_)));
         let is_unhinted = |event: &&Event| {
             let node = self.view().control(event.id).map(|control| self.view().node(control));
             let is_line = node.filter(|node| node.class() == Class::Field && !node.is(States::MULTI_LINE));
@@ -38,6 +50,8 @@ impl<S: Subject> Explorer<'_, S> {
                 self.note_edit(event.id, is_text);
                 if is_text && has_menus {
                     self.act(event.id, Action::Key("ctrl+a".into()), care).await?;
+                    let mut knowledge = self.rip.knowledge();
+                    knowledge.select_all = knowledge.select_all.take().or(self.visit.last_hop().cloned());
                 }
             }
         }
@@ -61,8 +75,7 @@ impl<S: Subject> Explorer<'_, S> {
             let is_blank = node.role != Role::PasswordText && node.value.as_deref().is_none_or(str::is_empty);
             node.class() == Class::Field && node.is(States::EDITABLE) && is_blank && !words::filters(node.caption())
         };
-        let frame = self.view().control(EventId::of_window(window)).map(|control| self.view().node(control));
-        if frame.is_some_and(triage::is_file_chooser) {
+        if self.is_file_chooser(window) {
             return self.choose_a_file(window).await;
         }
         let blanks = self.widgets(window, is_empty);
@@ -73,7 +86,7 @@ impl<S: Subject> Explorer<'_, S> {
     }
 
     /// Selects a file that is there, in the home folder if the chooser starts elsewhere; else names a new one.
-    pub async fn choose_a_file(&mut self, window: WindowId) -> Result<()> {
+    async fn choose_a_file(&mut self, window: WindowId) -> Result<()> {
         let is_saving =
             !self.widgets(window, |node| node.class() == Class::Button && node.caption() == "Save").is_empty();
         let is_file = |name: &str| {
@@ -135,6 +148,10 @@ impl<S: Subject> Explorer<'_, S> {
             let mut below = self.view().node(self.view().control(table.id)?).descendants();
             below.find(|row| test(row.caption())).map(|row| (table.id, row.caption().into()))
         })
+    }
+
+    fn is_file_chooser(&self, window: WindowId) -> bool {
+        self.view().windows().any(|(id, node)| id == window && triage::is_file_chooser(node))
     }
 
     fn has_locked_button(&self, window: WindowId) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use restring_model::{
     Class, Node, States,
-    graph::{Control, Event, EventId, EventKind, Model, Route, Sight, Skip, View, WindowId},
+    graph::{Control, Event, EventId, EventKind, Hop, Model, Route, Sight, Skip, View, WindowId},
 };
 
 use crate::{
@@ -22,6 +22,8 @@ pub struct Knowledge {
     pub starts: usize,
     /// Steps that leave the main window with unsaved work.
     pub edit: Option<Route>,
+    /// The step after those that selects what was typed.
+    pub select_all: Option<Hop>,
     /// The events of each route that was followed from a fresh start to see where it leads.
     pub checked_routes: HashSet<Vec<EventId>>,
     /// The menus in which an item opened a window, so that no sample can stand for the rest.
@@ -179,13 +181,14 @@ impl Knowledge {
 
     /// One job for each window that shows both something that was never enabled, and entries that were not tried.
     fn add_forms(&mut self, view: &View, choosers: &[WindowId], ways: Ways<'_>) {
-        for (window, _) in view.windows().filter(|(window, _)| !choosers.contains(window)) {
+        for (window, _) in view.windows() {
             let own = || view.controls().iter().filter(move |control| control.window == window && !control.blocked);
             let is_untried =
-                |c: &&Control| c.enabled && !self.in_a_form.contains(&c.id) && triage::is_entry(view.node(c));
+                |c: &&Control| c.enabled && !self.in_a_form.contains(&c.id) && triage::is_entry(view.node(c)) && !words::filters(view.node(c).caption());
             let entries: Vec<EventId> = own().filter(is_untried).map(|control| control.id).collect();
             let is_a_gate =
-                |c: &Control| matches!(view.node(c).class(), Class::Button | Class::Menu) && self.is_locked(c.id);
+                |c: &Control| let counts = !choosers.contains(&window) || words::accepts(view.node(c).caption());
+                counts && matches!(view.node(c).class(), Class::Button | Class::Menu) && self.is_locked(c.id);
             let has_text = |id: &EventId| view.control(*id).is_some_and(|c| view.node(c).is(States::MULTI_LINE));
             let holds_work = window == WindowId::MAIN && entries.iter().any(has_text);
             if let Some(&first) = entries.first().filter(|_| holds_work || own().any(is_a_gate)) {

@@ -14,6 +14,7 @@ mod rip;
 mod subject;
 mod triage;
 mod values;
+mod widening;
 mod words;
 
 pub mod export;

@@ -7,7 +7,7 @@ use restring_model::{
 
 use crate::{
     explorer::{Care, Explorer},
-    frontier::{Job, Task},
+    frontier::{Job, Task, Tier},
     subject::{Result, Subject},
     triage, values, words,
 };
@@ -63,12 +63,15 @@ impl<S: Subject> Explorer<'_, S> {
     pub async fn reach(&mut self, job: &Job) -> Result<bool> {
         let routes = self.routes_for(job);
         if self.is_running() && job.failed_in != Some(self.visit.number) {
-            let route = routes.first().cloned().unwrap_or_default();
+            // A menu item may be enabled only until its menu opens and has a closer look.
+            let route = routes.iter().find(|route| job.failures == 0 || !route.is_empty()).cloned().unwrap_or_default();
             if self.walk_over(job.event, &route).await? {
                 return Ok(true);
             }
         }
-        for route in &routes {
+        // Each costs a restart, so the others wait until cheaper work is done.
+        let (likeliest, others) = routes.split_at(routes.len().min(1));
+        for route in if job.tier == Tier::Checks && !others.is_empty() { others } else { likeliest } {
             if self.follow_afresh(route).await? && self.arrive(job.event, route).await? {
                 return Ok(true);
             }
@@ -79,12 +82,14 @@ impl<S: Subject> Explorer<'_, S> {
     /// The ways that may lead to a job's event, cheapest first.
     pub fn routes_for(&self, job: &Job) -> Vec<Route> {
         let knowledge = self.rip.knowledge();
-        let own = knowledge.model.event(job.event).and_then(|event| event.route.clone());
+        let event = knowledge.model.event(job.event);
+        let own = event.and_then(|event| event.route.clone());
         let after_edit = knowledge
             .edit
             .as_ref()
             .zip(own.as_ref())
-            .and_then(|(edit, own)| Route::through(edit.hops().into_iter().chain(own.hops()).cloned()));
+            .and_then(|(edit, own)| let selecting = knowledge.select_all.iter().filter(|_| event.is_some_and(|event| event.gated));
+            Route::through(edit.hops().into_iter().chain(selecting).chain(own.hops()).cloned()));
         let mut routes: Vec<Route> = Vec::new();
         for route in [own, job.supposed.clone(), after_edit, job.trail.clone()].into_iter().flatten() {
             if !routes.iter().any(|other| events_of(other) == events_of(&route)) {
@@ -228,7 +233,7 @@ impl<S: Subject> Explorer<'_, S> {
                 Some(Obstacle::Window(window)) => {
                     let (exit, action) = self.exit_of(window);
                     let Some(step) = self.step_on(exit, action) else { return Ok(false) };
-                    self.perform(&step, Care { by_way_of: Some(exit), ..Care::default() }).await?;
+                    self.perform(&step, Care { expects_window: true, by_way_of: Some(exit), ..Care::default() }).await?;
                 }
             }
             if !self.is_running() || *self.view().screen() == before {
@@ -238,24 +243,25 @@ impl<S: Subject> Explorer<'_, S> {
         Ok(false)
     }
 
+    pub fn escape(&self) -> Option<Step> {
+        let front = self.view().control_of(self.view().screen().front()?)?;
+        Some(Step::new(self.view().locator(front), Action::Key("Escape".into())))
+    }
+
     fn obstacle(&self, id: EventId, hops: &[&Hop]) -> Option<Obstacle> {
         let knowledge = self.rip.knowledge();
         let (model, view) = (&knowledge.model, self.view());
         let wanted: Vec<&Event> =
             hops.iter().map(|hop| hop.event).chain([id]).filter_map(|id| model.event(id)).collect();
         let is_wanted = |window: WindowId| wanted.iter().any(|event| event.window_id == window);
-        let escape = || {
-            let front = view.control_of(view.screen().front()?)?;
-            Some(Obstacle::Menu(Step::new(view.locator(front), Action::Key("Escape".into()))))
-        };
+        
         let is_popup = |window: WindowId| model.window(window).is_some_and(|window| window.is_popup());
         let in_open_menu = view.control(id).is_some_and(|control| control.showing && control.menu.is_some());
-        let holds_controls =
-            |window: WindowId| view.controls().iter().any(|c| c.window == window && view.node(c).class().is_control());
-        if view.windows().any(|(window, _)| is_popup(window) && !is_wanted(window) && holds_controls(window))
+        
+        if view.windows().any(|(window, _)| is_popup(window) && !is_wanted(window) )
             || (!in_open_menu && view.controls().iter().any(|control| control.showing && control.menu.is_some()))
         {
-            return escape();
+            return self.escape().map(Obstacle::Menu);
         }
         let belongs = |window: WindowId| {
             let is_initial = model.window(window).is_some_and(|window| window.initial && !window.modal);

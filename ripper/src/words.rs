@@ -71,6 +71,10 @@ pub fn offers_emoji(name: &str) -> bool {
     words(name).any(|word| word == "emoji")
 }
 
+pub fn widens(name: &str) -> bool {
+    starts_with_one_of(name, &["maximize", "maximise"])
+}
+
 /// Ends the application, or a document.
 pub fn ends(name: &str) -> bool {
     starts_with_one_of(name, ENDERS)

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{
     Atom, Control, Event, EventId, EventKind, Fact, Gesture, Hop, Model, Outcome, Provenance, Route, Sight, View,
-    WindowId, lookup, sighting::Arrival, window,
+    WindowId, changes::changes, lookup, sighting::Arrival, window,
 };
-use crate::{Class, FileChange, Record, Role, Screen, Step, Trace};
+use crate::{Action, Class, FileChange, Record, Screen, Step, Trace};
 
 const MAX_GIVEN: usize = 16;
 const MAX_ALIASES: usize = 8;
@@ -127,7 +127,15 @@ impl Model {
         }
         let id = self.event_for(&control, record, walk)?;
         let after = View::of(outcome);
-        let mut effects = changes(walk, &after, &control);
+        let mut effects = changes(&walk.view, &walk.menu_items, &after, &control);
+        // A pop-up that only the next step opened, or that this one opened on its way, is no effect of it.
+        let came_at_once = |atom: &Atom| View::of(&record.after).holds(atom) == Some(true);
+        effects.retain(|fact| match fact.atom {
+            Atom::Open(window) if window != control.window && is_popup(window, &walk.view, &after) => {
+                fact.holds && (came_at_once(&fact.atom) || record.step.action == Action::RightClick)
+            }
+            _ => true,
+        });
         let documents = record.files.iter().chain(late).filter(|file| file.is_document());
         effects.extend(documents.map(|file| Atom::Wrote(file.path.clone()).into()));
         effects.sort();
@@ -237,52 +245,7 @@ impl Model {
     }
 }
 
-/// The facts that hold now, and did not before the step on `target`.
-fn changes(walk: &Walk, after: &View, target: &Control) -> Vec<Fact> {
-    let before = &walk.view;
-    let mut atoms: Vec<Atom> = Vec::new();
-    let mut facts: Vec<Fact> = after.screen().is_empty().then(|| Atom::Ended.into()).into_iter().collect();
-    for (window, _) in before.windows().chain(after.windows()) {
-        atoms.extend([Atom::Open(window), Atom::Edited(window)]);
-    }
-    // What comes and goes with a window, tab or menu follows from that, and would fill the model if it were listed.
-    let comes_and_goes = |control: &Control, here: &View, there: &View| {
-        let stays = |place: Atom| there.holds(&place) == Some(true);
-        here.node(control).class() != Class::Label
-            && control.menu.is_none()
-            && stays(control.tab.map_or(Atom::Open(control.window), Atom::Selected))
-    };
-    for control in after.controls() {
-        let (id, node) = (control.id, after.node(control));
-        match before.control(id).map(|earlier| (earlier, before.node(earlier))) {
-            Some((earlier, old))
-                if old.widget() != node.widget()
-                    || earlier.enabled != control.enabled
-                    || node.class() == Class::Table =>
-            {
-                atoms.extend([Atom::Enabled(id), Atom::Checked(id)]);
-                atoms.extend(matches!(node.class(), Class::Tab | Class::Table).then_some(Atom::Selected(id)));
-                atoms.extend((node.class() == Class::Field).then_some(Atom::Filled(id)));
-                facts.extend(((&old.value, old.rows) != (&node.value, node.rows)).then(|| Atom::Changed(id).into()));
-            }
-            None if walk.menu_items.get(&id) == Some(&!control.enabled) => {
-                facts.push(Fact { atom: Atom::Enabled(id), holds: control.enabled });
-            }
-            None if comes_and_goes(control, after, before) => atoms.push(Atom::Shown(id)),
-            _ => {}
-        }
-    }
-    let gone = before.controls().iter().filter(|c| after.control(c.id).is_none() && comes_and_goes(c, before, after));
-    atoms.extend(gone.map(|control| Atom::Shown(control.id)));
-    facts.extend(atoms.into_iter().filter_map(|atom| {
-        let holds = after.holds(&atom)?;
-        (before.holds(&atom)? != holds).then_some(Fact { atom, holds })
-    }));
-    // Its menu has closed, so the new state of a check item is out of sight.
-    if before.node(target).role == Role::CheckMenuItem && after.control(target.id).is_none() {
-        facts.extend(
-            before.holds(&Atom::Checked(target.id)).map(|was| Fact { atom: Atom::Checked(target.id), holds: !was }),
-        );
-    }
-    facts
+fn is_popup(id: WindowId, before: &View, after: &View) -> bool {
+    before.windows().chain(after.windows()).any(|(other, node)| other == id && window::is_popup(node))
 }
+

@@ -5,6 +5,7 @@
 
 mod absorb;
 mod builder;
+mod changes;
 mod diff;
 mod edges;
 mod event;

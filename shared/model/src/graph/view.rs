@@ -45,7 +45,7 @@ struct Context {
     /// The names of the containers so far, and the roles since the last of them.
     scope: Key,
     shape: Key,
-    /// The node within which widgets of one name are counted.
+    /// The window within which widgets of one name are counted.
     counted_in: usize,
     menu: Option<EventId>,
     tab: Option<usize>,
@@ -177,7 +177,9 @@ impl Context {
             return None;
         }
         let Some(mut context) = above.flatten().filter(|_| !node.is_window()) else {
-            let window = showing.then(|| window::identify(node))?;
+            // The list of a combo box, like a tool tip, is drawn in a window that holds nothing of its own.
+            let is_empty = window::is_popup(node) && !node.descendants().any(|below| below.class().is_control());
+            let window = (showing && !is_empty).then(|| window::identify(node))?;
             let (scope, counted_in) = (window_key(window), node.index());
             let (menu, tab, inside) = (None, None, None);
             let (in_combo, documents, enabled) = (false, false, true);
@@ -225,9 +227,11 @@ impl Context {
     }
 
     fn enter_tab(&mut self, tab: Node<'_>, is_document: bool) {
-        self.enter(self.scope.with(&if is_document { String::new() } else { lasting_caption(tab.caption()) }));
-        self.tab = if is_document { self.tab } else { Some(tab.index()) };
-        self.counted_in = tab.index();
+        // Every document has the same widgets, and the row of their tabs comes and goes.
+        if !is_document && !tab.caption().is_empty() {
+            self.enter(self.scope.with(&lasting_caption(tab.caption())));
+            self.tab = Some(tab.index());
+        }
     }
 }
 

@@ -125,7 +125,7 @@ pub(super) fn is_frame(node: Node<'_>) -> bool {
     node.class() == Class::Window && !is_popup(node) && node.role != Role::ToolTip
 }
 
-fn is_popup(node: Node<'_>) -> bool {
+pub(super) fn is_popup(node: Node<'_>) -> bool {
     node.depth() == 0 && matches!(node.role, Role::Window | Role::PopupMenu | Role::Menu)
 }
 
