@@ -19,7 +19,7 @@ use crate::{
     subject::{Result, Running, Subject},
 };
 
-const LATE_EFFECTS: Duration = Duration::from_millis(400);
+const LATE_EFFECTS: Duration = Duration::from_millis(250);
 /// A trail is followed only when all else fails, and a longer one is not worth its time.
 const MAX_TRAIL: usize = 40;
 
@@ -134,6 +134,12 @@ impl<'a, S: Subject> Explorer<'a, S> {
 
     pub async fn survey(&mut self) -> Result<()> {
         let screen = self.copy()?.survey().await?;
+        self.look(&screen);
+        Ok(())
+    }
+
+    pub async fn await_late_effects(&mut self) -> Result<()> {
+        let (screen, _) = self.copy()?.observe(LATE_EFFECTS).await?;
         self.look(&screen);
         Ok(())
     }

@@ -52,7 +52,9 @@ impl<S: Subject> Explorer<'_, S> {
                 let due = |job: &Job| job.tier == best.0 || is_fleeting(job) || (is_prompt && best.0 >= Tier::Leaves);
                 frontier
                     .in_window(window)
-                    .find(|(_, job)| due(job) && job.failed_in != Some(self.visit.number) && self.is_ready(model, job.event))
+                    .find(|(_, job)| {
+                        due(job) && job.failed_in != Some(self.visit.number) && self.is_ready(model, job.event)
+                    })
                     .map(|(rank, _)| rank)
             });
             let follows_a_script = !best.1 && self.visit.log.is_empty();
@@ -85,7 +87,9 @@ impl<S: Subject> Explorer<'_, S> {
         let probe = Care { probe: true, ..Care::default() };
         let failure = match job.task {
             Task::Fill => return self.fill(job).await,
-            Task::RightClick => return self.act(job.event, Action::RightClick, probe).await.map(drop),
+            Task::RightClick => {
+                return self.act(job.event, Action::RightClick, Care { expects_window: true, ..probe }).await.map(drop);
+            }
             Task::DoubleClick => return self.act(job.event, Action::DoubleClick, probe).await.map(drop),
             _ => self.fire(job).await?,
         };
@@ -93,7 +97,8 @@ impl<S: Subject> Explorer<'_, S> {
             None => (self.rip.events)(RunEvent::Advanced),
             Some(failure) => {
                 // The tree does not show every pop-up.
-                if let Some(step) = self.escape().filter(|_| failure.kind == FailureKind::Blocked && self.is_running()) {
+                if let Some(step) = self.escape().filter(|_| failure.kind == FailureKind::Blocked && self.is_running())
+                {
                     self.tidy(&step).await?;
                 }
                 self.handle_failure(job, failure);
@@ -107,12 +112,17 @@ impl<S: Subject> Explorer<'_, S> {
         if event.class == Class::Button && event.window_id != WindowId::MAIN && words::accepts(&event.name) {
             self.complete_form(event.window_id).await?;
         }
-        let expects_window = job.task == Task::FireAndWait || words::promises_a_dialog(&event.name) || event.class.is_window() || words::dismisses(&event.name);
+        let expects_window = job.task == Task::FireAndWait
+            || words::promises_a_dialog(&event.name)
+            || event.class.is_window()
+            || words::dismisses(&event.name);
         let (action, entries) = (self.action_for(&event), self.entries_in_view());
         let care = Care { expects_window, ..Care::default() };
         self.route_past_widening(&event);
         let mut failure = self.act(event.id, action.clone(), care).await?;
-        if failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::OutOfReach) && self.widen(event.window_id).await? {
+        if failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::OutOfReach)
+            && self.widen(event.window_id).await?
+        {
             self.route_past_widening(&event);
             failure = self.act(event.id, action.clone(), care).await?;
         }
@@ -130,8 +140,9 @@ impl<S: Subject> Explorer<'_, S> {
             }
             // Otherwise what it hid or disabled would cost a restart.
             Action::Set(_) if spoils && event.class == Class::Field && words::filters(&event.name) => {
- self.act(event.id, Action::Set(String::new()), Care::default()).await?; }
- Action::Set(state) if spoils && event.class == Class::CheckBox => {
+                self.act(event.id, Action::Set(String::new()), Care::default()).await?;
+            }
+            Action::Set(state) if spoils && event.class == Class::CheckBox => {
                 self.act(event.id, Action::Set(if state == "ON" { "OFF" } else { "ON" }.into()), Care::default())
                     .await?;
             }
@@ -236,7 +247,8 @@ impl<S: Subject> Explorer<'_, S> {
         let mut knowledge = self.rip.knowledge();
         let failures = job.failures + weight;
         if failures <= MAX_FAILURES {
-            let (tier, failed_in) = if failures == MAX_FAILURES { (Tier::Endings, Some(self.visit.number)) } else { (job.tier, None) };
+            let (tier, failed_in) =
+                if failures == MAX_FAILURES { (Tier::Endings, Some(self.visit.number)) } else { (job.tier, None) };
             knowledge.frontier.add(Job { failures, tier, failed_in, ..job.clone() }, false);
         } else if job.task == Task::Fire {
             knowledge.model.set_skip(job.event, Some(reason));

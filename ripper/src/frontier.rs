@@ -57,7 +57,7 @@ pub struct Job {
 
 impl Job {
     pub fn needs_fresh_start(&self) -> bool {
-        matches!(self.task, Task::CheckRoute | Task::Reproduce(_) | Task::Follow(_)) 
+        matches!(self.task, Task::CheckRoute | Task::Reproduce(_) | Task::Follow(_))
     }
 }
 

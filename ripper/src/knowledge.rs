@@ -30,9 +30,11 @@ pub struct Knowledge {
     pub varied_menus: HashSet<EventId>,
     pub surplus: HashSet<EventId>,
     listed_menus: HashSet<EventId>,
+    /// The dialogs in which prefixes end.
+    near: HashSet<WindowId>,
     triaged: HashSet<EventId>,
     in_a_form: HashSet<EventId>,
-    with_gestures: HashSet<EventId>,
+    sighted: HashSet<EventId>,
     right_clicks: HashMap<(WindowId, Class), usize>,
 }
 
@@ -50,6 +52,19 @@ impl Knowledge {
 
     /// Makes jobs of the events that an earlier rip or a replay found, and left unfired.
     pub fn take_over(&mut self, options: &RipOptions) {
+        for (number, prefix) in options.prefixes.iter().enumerate() {
+            let actions = || prefix.iter().filter(|step| !step.action.only_reads());
+            let last = actions().next_back().and_then(|step| self.model.event_of_step(step));
+            // If a replay has been there, its routes are known, and following it again would tell nothing new.
+            match last.filter(|event| event.fired) {
+                Some(event) => self.near.extend(event.opens().chain([event.window_id])),
+                None if actions().next().is_none() => {}
+                None => {
+                    self.add(Task::Follow(number), EventId::of_window(WindowId::MAIN), Tier::Reveals, Ways::default())
+                }
+            }
+        }
+        self.near.remove(&WindowId::MAIN);
         let is_left =
             |event: &&Event| event.route.is_some() && !matches!(event.skip, Some(Skip::Sampled | Skip::Empty));
         let left: Vec<EventId> = self.model.events().filter(is_left).map(|event| event.id).collect();
@@ -76,19 +91,17 @@ impl Knowledge {
                 self.model.set_skip(id, Some(Skip::Empty));
                 continue;
             }
-            if !in_chooser && self.with_gestures.insert(id) {
-                self.add_gestures(control, node, ways);
+            if self.sighted.insert(id) {
+                let leaves = node.is_window() || (node.class() == Class::Button && leaves_a_chooser(node.caption()));
+                let is_surplus = if in_chooser { !leaves } else { triage::is_surplus(control, view) };
+                self.surplus.extend(is_surplus.then_some(id));
+                if !in_chooser {
+                    self.add_gestures(control, node, ways);
+                }
             }
-            if !self.triaged.insert(id) {
-                continue;
+            if self.triaged.insert(id) {
+                self.add_firing(id, ways, options);
             }
-            let leaves = node.is_window() || (node.class() == Class::Button && leaves_a_chooser(node.caption()));
-            if in_chooser && !leaves {
-                self.model.set_skip(id, Some(Skip::Sampled));
-                continue;
-            }
-            self.surplus.extend(triage::is_surplus(control, view).then_some(id));
-            self.add_firing(id, ways, options);
         }
         self.add_forms(view, &choosers, ways);
     }
@@ -133,7 +146,16 @@ impl Knowledge {
 
     fn job(&self, task: Task, event: EventId, tier: Tier, ways: Ways<'_>) -> Job {
         let window = self.model.event(event).map_or(WindowId::MAIN, |event| event.window_id);
-        Job { task, event, window, tier, supposed: ways.supposed.cloned(), trail: ways.trail.cloned(), failures: 0, failed_in: None }
+        Job {
+            task,
+            event,
+            window,
+            tier,
+            supposed: ways.supposed.cloned(),
+            trail: ways.trail.cloned(),
+            failures: 0,
+            failed_in: None,
+        }
     }
 
     fn add_firing(&mut self, id: EventId, ways: Ways<'_>, options: &RipOptions) {
@@ -151,6 +173,7 @@ impl Knowledge {
         let may_ask = event.window_id == WindowId::MAIN && (event.class.is_window() || words::discards(&event.name));
         let may_ask = may_ask && !event.is_submenu();
         if !event.fired {
+            let urgent = urgent || self.near.contains(&event.window_id);
             self.frontier.add(self.job(Task::Fire, id, tier, ways), urgent);
         }
         if needs_state {
@@ -183,18 +206,24 @@ impl Knowledge {
     fn add_forms(&mut self, view: &View, choosers: &[WindowId], ways: Ways<'_>) {
         for (window, _) in view.windows() {
             let own = || view.controls().iter().filter(move |control| control.window == window && !control.blocked);
-            let is_untried =
-                |c: &&Control| c.enabled && !self.in_a_form.contains(&c.id) && triage::is_entry(view.node(c)) && !words::filters(view.node(c).caption());
+            let is_untried = |c: &&Control| {
+                c.enabled
+                    && !self.in_a_form.contains(&c.id)
+                    && triage::is_entry(view.node(c))
+                    && !words::filters(view.node(c).caption())
+            };
             let entries: Vec<EventId> = own().filter(is_untried).map(|control| control.id).collect();
-            let is_a_gate =
-                |c: &Control| let counts = !choosers.contains(&window) || words::accepts(view.node(c).caption());
-                counts && matches!(view.node(c).class(), Class::Button | Class::Menu) && self.is_locked(c.id);
+            let is_a_gate = |c: &Control| {
+                let counts = !choosers.contains(&window) || words::accepts(view.node(c).caption());
+                counts && matches!(view.node(c).class(), Class::Button | Class::Menu) && self.is_locked(c.id)
+            };
             let has_text = |id: &EventId| view.control(*id).is_some_and(|c| view.node(c).is(States::MULTI_LINE));
             let holds_work = window == WindowId::MAIN && entries.iter().any(has_text);
             if let Some(&first) = entries.first().filter(|_| holds_work || own().any(is_a_gate)) {
                 self.in_a_form.extend(entries);
-                let is_stock = self.model.event(first).is_some_and(|event| triage::is_in_print_dialog(event, &self.model));
- self.add(Task::Fill, first, if is_stock { Tier::Endings } else { Tier::Commands }, ways);
+                let is_stock =
+                    self.model.event(first).is_some_and(|event| triage::is_in_print_dialog(event, &self.model));
+                self.add(Task::Fill, first, if is_stock { Tier::Endings } else { Tier::Commands }, ways);
             }
         }
     }

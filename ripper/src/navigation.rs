@@ -84,12 +84,10 @@ impl<S: Subject> Explorer<'_, S> {
         let knowledge = self.rip.knowledge();
         let event = knowledge.model.event(job.event);
         let own = event.and_then(|event| event.route.clone());
-        let after_edit = knowledge
-            .edit
-            .as_ref()
-            .zip(own.as_ref())
-            .and_then(|(edit, own)| let selecting = knowledge.select_all.iter().filter(|_| event.is_some_and(|event| event.gated));
-            Route::through(edit.hops().into_iter().chain(selecting).chain(own.hops()).cloned()));
+        let after_edit = knowledge.edit.as_ref().zip(own.as_ref()).and_then(|(edit, own)| {
+            let selecting = knowledge.select_all.iter().filter(|_| event.is_some_and(|event| event.gated));
+            Route::through(edit.hops().into_iter().chain(selecting).chain(own.hops()).cloned())
+        });
         let mut routes: Vec<Route> = Vec::new();
         for route in [own, job.supposed.clone(), after_edit, job.trail.clone()].into_iter().flatten() {
             if !routes.iter().any(|other| events_of(other) == events_of(&route)) {
@@ -147,7 +145,10 @@ impl<S: Subject> Explorer<'_, S> {
         };
         let Some(first) = first else { return Ok(false) };
         for first in std::iter::once(first).chain((first > 0).then_some(0)) {
-            if self.follow(&hops[first..]).await? && self.turn_to(id).await? && self.is_in_reach(&self.rip.knowledge().model, id) {
+            if self.follow(&hops[first..]).await?
+                && self.turn_to(id).await?
+                && self.is_in_reach(&self.rip.knowledge().model, id)
+            {
                 return Ok(true);
             }
             if !self.is_running() || !self.clear_the_way(id, &[]).await? {
@@ -175,6 +176,12 @@ impl<S: Subject> Explorer<'_, S> {
     pub async fn follow(&mut self, hops: &[&Hop]) -> Result<bool> {
         for hop in hops {
             self.turn_to(hop.event).await?;
+            if self.is_running()
+                && !self.visit.log.is_empty()
+                && !self.is_in_reach(&self.rip.knowledge().model, hop.event)
+            {
+                self.await_late_effects().await?;
+            }
             let (is_allowed, expects_window) = {
                 let knowledge = self.rip.knowledge();
                 let event = knowledge.model.event(hop.event);
@@ -196,7 +203,7 @@ impl<S: Subject> Explorer<'_, S> {
         Ok(self.is_running())
     }
 
-    /// Has what the next step shows be reached by this event's own route, and the entries made beside it. 
+    /// Has what the next step shows be reached by this event's own route, and the entries made beside it.
     pub fn suppose_route_of(&mut self, id: EventId) {
         let knowledge = self.rip.knowledge();
         let model = &knowledge.model;
@@ -233,7 +240,8 @@ impl<S: Subject> Explorer<'_, S> {
                 Some(Obstacle::Window(window)) => {
                     let (exit, action) = self.exit_of(window);
                     let Some(step) = self.step_on(exit, action) else { return Ok(false) };
-                    self.perform(&step, Care { expects_window: true, by_way_of: Some(exit), ..Care::default() }).await?;
+                    self.perform(&step, Care { expects_window: true, by_way_of: Some(exit), ..Care::default() })
+                        .await?;
                 }
             }
             if !self.is_running() || *self.view().screen() == before {
@@ -254,11 +262,11 @@ impl<S: Subject> Explorer<'_, S> {
         let wanted: Vec<&Event> =
             hops.iter().map(|hop| hop.event).chain([id]).filter_map(|id| model.event(id)).collect();
         let is_wanted = |window: WindowId| wanted.iter().any(|event| event.window_id == window);
-        
+
         let is_popup = |window: WindowId| model.window(window).is_some_and(|window| window.is_popup());
         let in_open_menu = view.control(id).is_some_and(|control| control.showing && control.menu.is_some());
-        
-        if view.windows().any(|(window, _)| is_popup(window) && !is_wanted(window) )
+
+        if view.windows().any(|(window, _)| is_popup(window) && !is_wanted(window))
             || (!in_open_menu && view.controls().iter().any(|control| control.showing && control.menu.is_some()))
         {
             return self.escape().map(Obstacle::Menu);

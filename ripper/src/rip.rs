@@ -7,10 +7,7 @@ use std::{
 
 use futures_util::future::select_all;
 use restring_driver::DriverError;
-use restring_model::{
-    EventSink, RunEvent,
-    graph::{EventId, Model, WindowId},
-};
+use restring_model::{EventSink, RunEvent, graph::Model};
 use tokio::{
     sync::Notify,
     time::{Instant, sleep, timeout},
@@ -19,8 +16,7 @@ use tokio::{
 use crate::{
     RipOptions,
     explorer::Explorer,
-    frontier::{Task, Tier},
-    knowledge::{Knowledge, Ways},
+    knowledge::Knowledge,
     subject::{Result, Subject},
 };
 
@@ -71,13 +67,7 @@ impl<S: Subject> Rip<'_, S> {
             Err(DriverError::DesktopLost(_)) => explorers[0].open().await?,
             opened => opened?,
         }
-        {
-            let mut knowledge = self.knowledge();
-            knowledge.take_over(self.options);
-            for number in 0..self.options.prefixes.len() {
-                knowledge.add(Task::Follow(number), EventId::of_window(WindowId::MAIN), Tier::Reveals, Ways::default());
-            }
-        }
+        self.knowledge().take_over(self.options);
         // The first worker to return has found that nothing is left, or that the application no longer starts.
         let workers = select_all(explorers.into_iter().map(|explorer| Box::pin(self.work(explorer))));
         tokio::select! {

@@ -52,11 +52,17 @@ fn tier_by_look(event: &Event, model: &Model) -> Tier {
         Class::Menu | Class::Button if words::dismisses(name) || (words::ends(name) && in_main) => Tier::Endings,
         Class::Button if !in_main && words::accepts(name) => Tier::Leaves,
         Class::Menu if in_popup => Tier::Leaves,
- Class::Menu if role == Role::CheckMenuItem => Tier::Commands,
- Class::Menu | Class::Button | Class::RadioButton if words::likely_opens(name) => Tier::Reveals,
+        Class::Menu if role == Role::CheckMenuItem => Tier::Commands,
+        Class::Menu | Class::Button | Class::RadioButton if words::likely_opens(name) => Tier::Reveals,
         Class::Menu if role == Role::RadioMenuItem && event.signature.containers.len() > 1 => Tier::Leaves,
         // A key of a keypad.
-        Class::Button if role == Role::PushButton && (1..=4).contains(&name.chars().count()) && !name.starts_with(char::is_uppercase) => Tier::Leaves,
+        Class::Button
+            if role == Role::PushButton
+                && (1..=4).contains(&name.chars().count())
+                && !name.starts_with(char::is_uppercase) =>
+        {
+            Tier::Leaves
+        }
         Class::Menu | Class::Button => Tier::Commands,
         _ => Tier::Leaves,
     }
@@ -74,8 +80,15 @@ pub fn is_surplus(control: &Control, view: &View) -> bool {
         return false;
     }
     // A context menu often repeats the menu bar, and each of its items costs two steps.
-    let repeats = |other: &Control| other.window != control.window && other.menu.is_some() && view.node(other).caption() == node.caption();
-    if node.class() == Class::Menu && (words::offers_emoji(node.caption()) || (node.top().class() == Class::Window && control.window != WindowId::MAIN && view.controls().iter().any(repeats))) {
+    let repeats = |other: &Control| {
+        other.window != control.window && other.menu.is_some() && view.node(other).caption() == node.caption()
+    };
+    if node.class() == Class::Menu
+        && (words::offers_emoji(node.caption())
+            || (node.top().class() == Class::Window
+                && control.window != WindowId::MAIN
+                && view.controls().iter().any(repeats)))
+    {
         return true;
     }
     if control.ordinal >= SAMPLE && node.class() == Class::Button && !node.caption().is_empty() {

@@ -28,7 +28,8 @@ fn finds_the_whole_library(toolkit: &str) {
     let app = python(&format!("tests/explore/apps/{toolkit}.py library"));
     project.restring(&["rip", "--app", &app, "--out", "out"]).exits(1).says("out/crashes/1.qtp reproduces it");
 
-    let known = Command::new("/usr/bin/python3").args(["-B", &repo("tests/explore/apps/layout.py"), "library"]).output();
+    let known =
+        Command::new("/usr/bin/python3").args(["-B", &repo("tests/explore/apps/layout.py"), "library"]).output();
     let known = listed(&serde_json::from_slice(&known.unwrap().stdout).unwrap());
     let found = listed(&project.json("out/model.json")["events"]);
     assert_eq!(known.difference(&found).collect::<Vec<_>>(), Vec::<&[String; 3]>::new());
@@ -56,8 +57,10 @@ fn two_versions_of_pms_are_ripped_and_compared() {
         project.restring(&["rip", "--app", &python(&format!("demo/pms.py {version}")), "--out", version]).exits(0);
     }
     let new = model(&project, "2");
-    let fired: BTreeSet<&str> = new.events().filter(|e| e.fired && !e.class.is_window()).map(|e| &*e.logical_name).collect();
-    let in_window = |window: &'static str, names: &'static str| names.split(", ").map(move |name| format!("{window} > {name}"));
+    let fired: BTreeSet<&str> =
+        new.events().filter(|e| e.fired && !e.class.is_window()).map(|e| &*e.logical_name).collect();
+    let in_window =
+        |window: &'static str, names: &'static str| names.split(", ").map(move |name| format!("{window} > {name}"));
     let expected: BTreeSet<String> = in_window("PMS", "File, File > Create Project, File > Open Project, Name")
         .chain(in_window("PMS", "Project Members, Add Member, Remove Member"))
         .chain(in_window("Create Project", "Title, Description, Cancel, Finish Project"))
@@ -88,7 +91,9 @@ fn a_spent_budget_removes_nothing_and_the_rip_resumes() {
     let project = Project::new();
     let app = python("demo/pms.py 1");
     project.restring(&["rip", "--app", &app, "--out", "part", "--budget", "0"]).exits(0).says("--resume");
-    project.restring(&["rip", "--app", &app, "--out", "scripted", "--budget", "0", &repo("demo/scripts/TS2.qtp")]).exits(0);
+    project
+        .restring(&["rip", "--app", &app, "--out", "scripted", "--budget", "0", &repo("demo/scripts/TS2.qtp")])
+        .exits(0);
     assert!(named(&model(&project, "scripted"), "Add Member > Finish Member").fired);
     project.restring(&["diff", "scripted", "part"]).exits(0).says("No event changed.").says("did not explore");
 

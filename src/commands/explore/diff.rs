@@ -12,8 +12,12 @@ use restring_model::{
 };
 use serde::Serialize;
 
-use super::{print, printable, read_model, standin};
-use crate::error::{Error, Exit, Result};
+use super::{print, printable, read_model};
+use crate::{
+    error::{Error, Exit, Result},
+    options::LanguageOptions,
+    suite,
+};
 
 #[derive(Args)]
 pub struct Diff {
@@ -28,6 +32,9 @@ pub struct Diff {
     /// Scripts for the old build, or folders of them, whose lines are listed under each change
     #[arg(value_name = "SCRIPT|DIR")]
     scripts: Vec<PathBuf>,
+
+    #[command(flatten)]
+    languages: LanguageOptions,
 
     /// Print JSON
     #[arg(long)]
@@ -61,7 +68,9 @@ impl Diff {
 
     fn uses(&self, old: &Model) -> Result<Uses> {
         let mut uses = Uses::new();
-        for (path, script) in standin::scripts(&self.scripts)? {
+        let options = self.languages.load_options();
+        for member in suite::find(&self.scripts, &options, &self.new_model)? {
+            let (script, path) = (member.load(&options)?, member.path);
             let Some(steps) = script.steps() else {
                 eprintln!("warning: the steps of {} are known only by running it, so it is left out", path.display());
                 continue;

@@ -11,7 +11,7 @@ use restring_model::{
 };
 use restring_ripper::export::label_screenshot;
 
-use super::{print, printable, standin};
+use super::{print, printable};
 use crate::{
     error::{Error, Exit, Result},
     options::{AppOptions, OutOption},
@@ -41,7 +41,7 @@ impl Inspect {
         let parse = |statement: &String| parse_step(statement).map_err(|error| Error::Input(error.to_string()));
         let steps: Vec<Step> = self.step.iter().map(parse).collect::<Result<_>>()?;
         let desktops = Desktops::new(1);
-        let seen = look(&desktops, &standin::app(&self.app).0, &steps).await;
+        let seen = look(&desktops, &self.app.app(), &steps).await;
         desktops.shut_down().await;
         let (screen, picture, failure) = seen?;
 
@@ -74,19 +74,16 @@ impl Inspect {
 
 /// The survey and the screenshot after the steps, or at the one that failed, with its failure.
 async fn look(desktops: &Desktops, app: &App, steps: &[Step]) -> Result<(Screen, Vec<u8>, Option<String>)> {
-    let looking = async {
-        let mut session = desktops.start(app).await?;
-        let mut failure = None;
-        for step in steps {
-            failure = session.perform(step, PATIENCE).await?.failure.map(|failure| format!("{step}: {failure}"));
-            if failure.is_some() {
-                break;
-            }
+    let mut session = desktops.start(app).await?;
+    let mut failure = None;
+    for step in steps {
+        failure = session.perform(step, PATIENCE).await?.failure.map(|failure| format!("{step}: {failure}"));
+        if failure.is_some() {
+            break;
         }
-        session.observe(QUIET).await?;
-        Ok((session.survey().await?, session.screenshot().await?, failure))
-    };
-    looking.await.map_err(standin::error)
+    }
+    session.observe(QUIET).await?;
+    Ok((session.survey().await?, session.screenshot().await?, failure))
 }
 
 /// What a checkpoint could read, as a comment, so that the line can be pasted into a script.

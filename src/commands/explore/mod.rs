@@ -5,7 +5,6 @@ mod diff;
 mod export;
 mod inspect;
 mod rip;
-mod standin;
 
 use std::path::Path;
 

@@ -8,21 +8,20 @@ use std::{
 
 use clap::Args;
 use futures_util::StreamExt;
-use restring_driver::{App, Desktops};
+use restring_driver::Desktops;
 use restring_languages::{Script, write_script};
 use restring_model::{EventSink, Pattern, RunEvent, Stage, graph::Model};
 use restring_replay::Replayer;
 use restring_ripper::RipOptions;
 
-use super::{MODEL_FILE, account, print, read_model, standin};
+use super::{MODEL_FILE, account, print, read_model};
 use crate::{
     error::{Error, Exit, Result},
-    options::{AppOptions, OutOption, pair, seconds},
-    store,
+    options::{AppOptions, LanguageOptions, OutOption, PlayOptions, pair, seconds},
+    store, suite,
 };
 
 const FINDINGS_FOLDER: &str = "crashes";
-const STEP_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub struct Rip {
@@ -55,17 +54,25 @@ pub struct Rip {
     /// Go on from the model in --out, which an interrupted rip of the same build left
     #[arg(long)]
     resume: bool,
+
+    #[command(flatten)]
+    languages: LanguageOptions,
+
+    #[command(flatten)]
+    play: PlayOptions,
 }
 
 impl Rip {
     pub async fn run(self) -> Result<Exit> {
         let started = Instant::now();
         let path = self.out.out.join(MODEL_FILE);
-        let scripts: Vec<Script> = standin::scripts(&self.scripts)?.into_iter().map(|(_, script)| script).collect();
+        let load = self.languages.load_options();
+        let members = suite::find(&self.scripts, &load, &self.out.out)?;
+        let scripts: Vec<Script> = members.iter().map(|member| member.load(&load)).collect::<Result<_>>()?;
         let earlier = self.earlier.as_deref().map(read_model).transpose()?.map(Arc::new);
         let mut model = if self.resume && path.exists() { read_model(&path)? } else { Model::default() };
         std::fs::create_dir_all(&self.out.out).map_err(|error| Error::io(&self.out.out, error))?;
-        let (app, jobs) = standin::app(&self.app);
+        let (app, jobs) = (self.app.app(), self.app.start.jobs());
         let (desktops, events) = (Desktops::new(jobs), restring_report::terminal());
         let (file, warn) = (path.clone(), events.clone());
         let checkpoint = move |model: &Model| {
@@ -80,13 +87,16 @@ impl Rip {
             checkpoint: Some(Arc::new(checkpoint)),
             ..RipOptions::default()
         };
-        follow(&desktops, &app, jobs, &scripts, &mut model, &events).await?;
+        let (timeout, replay) = (self.play.timeout, self.play.replay_options());
+        let replayer =
+            Replayer { desktops: desktops.clone(), app: app.clone(), timeout, camera: None, options: replay };
+        follow(&replayer, jobs, &scripts, &mut model, &events).await?;
         events(RunEvent::StageStarted { stage: Stage::Rip, total: None });
         let ripped = restring_ripper::rip(&desktops, &app, &options, model, &events).await;
         drop((options, events));
         desktops.shut_down().await;
 
-        let model = ripped.map_err(standin::error)?;
+        let model = ripped?;
         store::write_json(&path, &model)?;
         let findings = self.write_findings(&model)?;
         print(&account::lines(&model, &path, &findings, started.elapsed()));
@@ -108,8 +118,7 @@ impl Rip {
 
 /// Learns what each script reaches. Any language can be replayed, where not every script can be read off as steps.
 async fn follow(
-    desktops: &Desktops,
-    app: &App,
+    replayer: &Replayer,
     jobs: usize,
     scripts: &[Script],
     model: &mut Model,
@@ -118,16 +127,10 @@ async fn follow(
     if !scripts.is_empty() {
         events(RunEvent::StageStarted { stage: Stage::Replay, total: Some(scripts.len()) });
     }
-    let replayer = Replayer {
-        desktops: desktops.clone(),
-        app: app.clone(),
-        timeout: STEP_TIMEOUT,
-        camera: None,
-        options: Default::default(),
-    };
+
     let mut traces = futures_util::stream::iter(scripts).map(|script| replayer.run(script)).buffered(4 * jobs);
     while let Some(trace) = traces.next().await {
-        model.absorb(&trace.map_err(|error| Error::Input(error.to_string()))?);
+        model.absorb(&trace?);
         events(RunEvent::Advanced);
     }
     Ok(())

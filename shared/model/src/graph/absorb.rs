@@ -248,4 +248,3 @@ impl Model {
 fn is_popup(id: WindowId, before: &View, after: &View) -> bool {
     before.windows().chain(after.windows()).any(|(other, node)| other == id && window::is_popup(node))
 }
-

@@ -78,7 +78,8 @@ impl View {
             };
             let key = own_key(node, &context).map(|key| {
                 let count = counts.entry((context.counted_in, key)).or_default();
-                let ordinal = if context.documents || is_document_item(node) { 0 } else { std::mem::replace(count, *count + 1) };
+                let ordinal =
+                    if context.documents || is_document_item(node) { 0 } else { std::mem::replace(count, *count + 1) };
                 (key.with_number(ordinal as u64), ordinal)
             });
             if let Some((key, ordinal)) = key {
@@ -244,7 +245,8 @@ fn own_key(node: Node<'_>, context: &Context) -> Option<Key> {
     let is_display = class == Class::Label && matches!(context.inside, None | Some(Class::Tab));
     // GTK 4 shows a menu button, and a row with a switch, twice: one inside the other.
     let repeats = |outer: Node<'_>| outer.class() == class && outer.caption() == node.caption();
-    let is_double = matches!(class, Class::Button | Class::CheckBox) && node.ancestors().find(|above| above.class().is_control()).is_some_and(repeats);
+    let is_double = matches!(class, Class::Button | Class::CheckBox)
+        && node.ancestors().find(|above| above.class().is_control()).is_some_and(repeats);
     let is_part = is_double || (context.in_combo && class != Class::Field);
     // A nameless menu is the box around a menu's items, or a separator.
     let is_frame = class == Class::Menu && node.caption().is_empty();
@@ -254,7 +256,9 @@ fn own_key(node: Node<'_>, context: &Context) -> Option<Key> {
     let caption = match class {
         Class::Tab if context.documents => return Some(context.scope.with("document")),
         Class::Menu if is_document_item(node) => return Some(context.scope.with("document")),
-        Class::Slider | Class::Field if node.value.as_deref() == Some(node.caption()) && node.label.is_empty() => String::new(),
+        Class::Slider | Class::Field if node.value.as_deref() == Some(node.caption()) && node.label.is_empty() => {
+            String::new()
+        }
         Class::Label if node.role == Role::StatusBar => String::new(),
         Class::Label if !node.label.is_empty() => lasting_message(&node.label),
         Class::Label => lasting_message(node.caption()),
@@ -274,7 +278,9 @@ fn own_key(node: Node<'_>, context: &Context) -> Option<Key> {
 
 fn is_document_item(node: Node<'_>) -> bool {
     let is_current = |item: Node<'_>| {
-        item.role == Role::RadioMenuItem && item.is(States::CHECKED) && names_the_document(item.caption(), node.window().caption())
+        item.role == Role::RadioMenuItem
+            && item.is(States::CHECKED)
+            && names_the_document(item.caption(), node.window().caption())
     };
     node.role == Role::RadioMenuItem && node.parent().is_some_and(|menu| menu.children().any(is_current))
 }
@@ -283,7 +289,6 @@ fn is_named_group(node: Node<'_>) -> bool {
     let caption = node.caption();
     !caption.is_empty() && node.role != Role::PopupMenu && !node.window().caption().contains(caption)
 }
-
 
 fn shows_documents(list: Node<'_>) -> bool {
     let window = list.window();
