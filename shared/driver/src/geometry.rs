@@ -11,7 +11,7 @@ pub struct Point {
 pub trait Area {
     fn centre(self) -> Point;
     fn holds(self, point: Point) -> bool;
-    fn is_empty(self) -> bool;
+    fn is_empty(&self) -> bool;
     /// The part that lies in both.
     fn within(self, other: Rect) -> Rect;
     /// The smallest that holds both.
@@ -31,7 +31,7 @@ impl Area for Rect {
         !self.within(Rect { x: point.x, y: point.y, width: 1, height: 1 }).is_empty()
     }
 
-    fn is_empty(self) -> bool {
+    fn is_empty(&self) -> bool {
         self.width <= 0 || self.height <= 0
     }
 

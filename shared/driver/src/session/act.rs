@@ -11,9 +11,9 @@ use crate::{
 impl Session {
     pub(super) async fn act(&mut self, locator: &Locator, action: &Action) -> Outcome {
         let id = self.locate(locator).await?;
-        self.require_usable(locator.0.len() - 1, self.require(&self.screen, id)?)?;
+        self.require_usable(locator.0.len() - 1, self.require(&self.shown, id)?)?;
         self.reclaim_slot().await?;
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, id)?;
         match (action, node.class()) {
             (Action::Click | Action::Select, Class::Tab) => self.click_until(id, States::SELECTED, true).await,
@@ -72,7 +72,7 @@ impl Session {
     pub(super) async fn confirm(&mut self, id: WidgetId, took: impl Fn(Node<'_>) -> bool + Send) -> Outcome {
         self.wait = super::wait::Wait::new(self.wait.patience);
         loop {
-            let verdict = match self.screen.get(id) {
+            let verdict = match self.shown.get(id) {
                 Some(node) if !took(node) && node.blocked_by().is_none() => {
                     not_yet(FailureKind::Ignored, format!("{} did not take the input", title(node)))
                 }

@@ -58,7 +58,7 @@ impl Session {
         if view.seen().is_none() {
             view = self.scroll_to(id, view).await?;
         }
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, id)?;
         let out_of_reach = |why: &str| not_yet(FailureKind::OutOfReach, format!("{} {why}", title(node)));
         let Some((mut bounds, mut seen)) = view.bounds.zip(view.seen()) else {
@@ -87,7 +87,7 @@ impl Session {
     }
 
     pub(super) async fn view(&self, id: WidgetId) -> Outcome<View> {
-        let node = self.require(&self.screen, id)?;
+        let node = self.require(&self.shown, id)?;
         let root = popup_root(node);
         let clips = self.toolkit(id).clips;
         let frames = node.ancestors().take_while(|&up| Some(up) != root).filter(|&up| clips(up));
@@ -109,7 +109,7 @@ impl Session {
 
     /// Raises the widget's window, and refuses a click that an open pop-up would swallow. Returns whether it acted.
     async fn clear_the_way(&mut self, id: WidgetId) -> Outcome<bool> {
-        let (screen, refreshed) = (self.screen.clone(), self.pace.refreshed);
+        let (screen, refreshed) = (self.shown.clone(), self.pace.refreshed);
         let node = self.require(&screen, id)?;
         self.dismiss_completions().await?;
         // A user who wants another menu of the bar just goes there.

@@ -62,8 +62,8 @@ impl Session {
             return Ok(());
         };
         let terms = link.terms.iter().filter(|term| !matches!(term, Term::Index(_))).cloned().collect();
-        let parent = locator.0.len().checked_sub(2).and_then(|at| self.screen.get(*self.progress.reached.get(at)?));
-        let rivals = Link { class: link.class, terms }.matches(&self.screen, parent);
+        let parent = locator.0.len().checked_sub(2).and_then(|at| self.shown.get(*self.progress.reached.get(at)?));
+        let rivals = Link { class: link.class, terms }.matches(&self.shown, parent);
         let bounds = self.bounds(&rivals).await?;
         self.progress.placed = rivals.iter().zip(bounds).filter_map(|(node, area)| Some((node.id, area?))).collect();
         Ok(())
@@ -72,8 +72,8 @@ impl Session {
     /// A widget that the last action took away is absent; any other may be yet to come.
     async fn await_loading(&mut self, locator: &Locator) -> Outcome {
         self.await_lag().await?;
-        let parent = self.progress.reached.last().and_then(|&id| self.screen.get(id));
-        if let Some(dialog) = self.screen.blocking_dialog().filter(|dialog| self.toolkit(dialog.id).is_browser)
+        let parent = self.progress.reached.last().and_then(|&id| self.shown.get(id));
+        if let Some(dialog) = self.shown.blocking_dialog().filter(|dialog| self.toolkit(dialog.id).is_browser)
             && parent.is_some_and(|parent| !dialog.contains(parent) && parent.contains(dialog))
         {
             return not_yet(FailureKind::Blocked, format!("the page behind {} cannot be read", title(dialog)));
@@ -86,7 +86,7 @@ impl Session {
     }
 
     async fn read(&mut self, id: WidgetId, property: Property) -> Outcome<Value> {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, id)?;
         let (object, nature) = (self.object(id), self.nature(id));
         let value = match property {

@@ -14,7 +14,7 @@ use crate::{toolkit::Placing, x11::Button};
 impl Session {
     pub(super) async fn choose(&mut self, combo: WidgetId, text: &str) -> Outcome {
         let press = self.prepare_press(combo, Button::Left).await?;
-        let old = self.require(&self.screen, combo)?.value.clone();
+        let old = self.require(&self.shown, combo)?.value.clone();
         self.progress.bounds = Some(press.spot().bounds);
         self.pop_up(combo, press).await?;
         let item = loop {
@@ -25,7 +25,7 @@ impl Session {
         };
         self.commit()?;
         self.reclaim_slot().await?;
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         self.require_usable(self.progress.reached.len() - 1, self.require(&screen, item)?)?;
         let by_pointer = self.toolkit(combo).placing == Placing::OnScreen;
         match if by_pointer { Some(self.prepare_press(item, Button::Left).await) } else { None } {
@@ -42,7 +42,7 @@ impl Session {
     }
 
     async fn find_choice(&mut self, combo: WidgetId, text: &str) -> Outcome<WidgetId> {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, combo)?;
         if let Some(item) = node.descendants().rfind(|&item| shows(item, text) && in_popup(item)) {
             return Ok(item.id);
@@ -55,7 +55,7 @@ impl Session {
 
     /// Goes down an open list with the keyboard, and picks the item.
     async fn walk_to(&mut self, item: WidgetId) -> Outcome {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, item)?;
         let row = [node]
             .into_iter()
@@ -67,7 +67,7 @@ impl Session {
             self.mirror.doubt(row.id);
             self.tap(key).await?;
             let mark = if row.class() == Class::Menu { States::SELECTED } else { States::FOCUSED };
-            if self.screen.get(row.id).is_some_and(|row| in_row(row, mark)) {
+            if self.shown.get(row.id).is_some_and(|row| in_row(row, mark)) {
                 return Ok(self.tap(Keysym::Return).await?);
             }
         }

@@ -35,7 +35,7 @@ impl Session {
 
     pub(super) async fn unfold(&mut self, table: WidgetId, text: &str, expand: bool) -> Outcome {
         let id = self.find_item(table, Item::Showing(text)).await?;
-        if in_row(self.require(&self.screen, id)?, States::EXPANDED) == expand {
+        if in_row(self.require(&self.shown, id)?, States::EXPANDED) == expand {
             return Ok(());
         }
         self.click(id, Button::Left).await?;
@@ -60,7 +60,7 @@ impl Session {
     pub(super) async fn cell_text(&mut self, table: WidgetId, row: u32, column: u32) -> Outcome<Option<String>> {
         let id = self.find_item(table, Item::Cell(row, column)).await?;
         self.refresh(Scope::Showing).await?;
-        let cell = self.require(&self.screen, id)?;
+        let cell = self.require(&self.shown, id)?;
         match [cell].into_iter().chain(cell.descendants()).find(|part| !part.name.is_empty()) {
             Some(part) => Ok(Some(part.name.clone())),
             None => Ok(read_text(&self.object(id), &self.nature(id), "").await),
@@ -74,23 +74,23 @@ impl Session {
                 screen.get(table.id)?.descendants().find(is_it).map(|found| found.id)
             };
             let pane = table.ancestors().find(|up| up.role == Role::ScrollPane);
-            if let Some(pane) = pane.filter(|_| find(&self.screen).is_none()) {
+            if let Some(pane) = pane.filter(|_| find(&self.shown).is_none()) {
                 self.page_through(pane.id, |screen| find(screen).is_some()).await?;
             }
-            return Ok(find(&self.screen));
+            return Ok(find(&self.shown));
         };
         let Some(list) = self.long_list(table).await?.filter(|list| (1..=list.rows).contains(&row)) else {
             return Ok(None);
         };
         let row = self.reach_row(&list, row).await?;
         let Item::Cell(_, column) = item else { return Ok(row) };
-        let cell = || self.screen.get(row?)?.children().nth(column.checked_sub(1)? as usize);
+        let cell = || self.shown.get(row?)?.children().nth(column.checked_sub(1)? as usize);
         Ok(cell().map(|cell| cell.id))
     }
 
     /// Puts the item on the screen, even if it lies beyond the cells that are ordinarily read.
     pub(super) async fn find_item(&mut self, table: WidgetId, item: Item<'_>) -> Outcome<WidgetId> {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, table)?;
         let (object, has_cells) = (self.object(table), self.nature(table).has_cells);
         let skipped = header_rows(node);
@@ -129,7 +129,7 @@ impl Session {
             };
             return not_yet(FailureKind::NoSuchItem, format!("{} has no {what}", title(node)));
         };
-        if let Some(id) = self.mirror.id_of(&found.address).filter(|&id| self.screen.get(id).is_some()) {
+        if let Some(id) = self.mirror.id_of(&found.address).filter(|&id| self.shown.get(id).is_some()) {
             return Ok(id);
         }
         let id = self.mirror.pin(table, found);

@@ -44,7 +44,7 @@ impl Session {
 
     pub(super) async fn replace_text(&mut self, id: WidgetId, text: &str) -> Outcome {
         self.focus(id).await?;
-        let old = self.require(&self.screen, id)?.value.clone();
+        let old = self.require(&self.shown, id)?.value.clone();
         self.commit()?;
         let clear = [vec![Keysym::Control_L, Keysym::a], vec![Keysym::BackSpace]];
         self.enter(id, &[&clear[..], &spell(text)].concat()).await?;
@@ -89,7 +89,7 @@ impl Session {
     }
 
     pub(super) async fn focus(&mut self, id: WidgetId) -> Outcome {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, id)?;
         if node.is_window() && (is_popup(node) || !self.x().popups()?.is_empty()) {
             return Ok(());
@@ -120,14 +120,14 @@ impl Session {
     }
 
     fn has_focus(&self, id: WidgetId) -> bool {
-        self.screen.get(id).is_some_and(has_focus)
+        self.shown.get(id).is_some_and(has_focus)
     }
 
     /// Moves the focus as a user without a mouse would. Returns whether it arrived.
     pub(super) async fn tab_to(&mut self, id: WidgetId) -> Outcome<bool> {
         let mut passed = Vec::new();
         for _ in 0..MOST_TABS {
-            let holder = self.screen.nodes().rfind(|node| node.is(States::FOCUSED) && !node.is_window());
+            let holder = self.shown.nodes().rfind(|node| node.is(States::FOCUSED) && !node.is_window());
             if self.has_focus(id)
                 || holder.is_some_and(|holder| passed.iter().filter(|&&id| id == holder.id).count() > 1)
             {

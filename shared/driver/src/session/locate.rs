@@ -1,6 +1,6 @@
 //! Following a chain to its widget, and opening the menus on the way.
 
-use restring_model::{Class, FailureKind, Link, Locator, Node, Role, Screen, States, WidgetId};
+use restring_model::{Class, FailureKind, Link, Locator, Node, Role, States, WidgetId};
 
 use super::{Outcome, Session, Stop, not_yet, pointer::Press, title};
 use crate::{
@@ -34,7 +34,7 @@ impl Session {
     }
 
     fn follow(&self, position: usize, link: &Link) -> Outcome<WidgetId> {
-        let screen = &self.screen;
+        let screen = &self.shown;
         let parent = self.progress.reached.last().map(|&id| self.require(screen, id)).transpose()?;
         let mut found = link.matches(screen, parent);
         if let Some(parent) = parent.filter(|_| found.is_empty() && link.class == Class::Menu) {
@@ -62,23 +62,23 @@ impl Session {
                 || node.ancestors().any(|up| up.role == Role::ScrollPane);
             toolkit.hides_scrolled && is_in_pane && node.children().count() < self.mirror.entry(node.id).children.len()
         };
-        let is_worth_it = self.screen.get(parent).is_some_and(|parent| parent.descendants().any(hides_some));
-        if !is_worth_it || link.class.is_window() || link.class == Class::Menu || self.progress.sought_on == self.screen
+        let is_worth_it = self.shown.get(parent).is_some_and(|parent| parent.descendants().any(hides_some));
+        if !is_worth_it || link.class.is_window() || link.class == Class::Menu || self.progress.sought_on == self.shown
         {
             return Ok(false);
         }
         self.refresh(Scope::Scrolled).await?;
-        self.progress.sought_on = self.screen.clone();
+        self.progress.sought_on = self.shown.clone();
         let wider = self.mirror.screen(Extent::AsIfShowing, &[]);
         let [found] = link.matches(&wider, wider.get(parent))[..] else { return Ok(false) };
         let id = found.id;
-        let pane = found.ancestors().find(|up| up.role == Role::ScrollPane && self.screen.get(up.id).is_some());
+        let pane = found.ancestors().find(|up| up.role == Role::ScrollPane && self.shown.get(up.id).is_some());
         self.object(id).scroll_into_view().await;
         self.settle_at(id).await?;
-        if let Some(pane) = pane.filter(|_| self.screen.get(id).is_none()) {
+        if let Some(pane) = pane.filter(|_| self.shown.get(id).is_none()) {
             self.page_through(pane.id, |screen| screen.get(id).is_some()).await?;
         }
-        self.progress.sought_on = self.screen.clone();
+        self.progress.sought_on = self.shown.clone();
         Ok(true)
     }
 
@@ -89,7 +89,7 @@ impl Session {
     }
 
     async fn open_menu(&mut self, position: usize, id: WidgetId) -> Outcome {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let menu = self.require(&screen, id)?;
         if is_open(menu) {
             return Ok(());
@@ -155,12 +155,12 @@ impl Session {
         self.close_popups(self.progress.earlier_popups).await?;
         // Some menus are drawn inside their window.
         for _ in 0..self.progress.opened.len() {
-            if self.screen.get(outermost).is_some_and(is_open) {
+            if self.shown.get(outermost).is_some_and(is_open) {
                 self.escape().await?;
             }
         }
         // Qt and Swing leave the keyboard with the menu bar.
-        let bar = self.screen.get(outermost).and_then(Node::parent).filter(|bar| bar.role == Role::MenuBar);
+        let bar = self.shown.get(outermost).and_then(Node::parent).filter(|bar| bar.role == Role::MenuBar);
         if bar.is_some_and(|bar| bar.is(States::FOCUSED) || bar.children().any(|menu| menu.is(States::SELECTED))) {
             self.escape().await?;
         }

@@ -59,7 +59,7 @@ impl Session {
         }
         self.settle(Scope::Showing).await?;
         let Some(scrolled) = long.bar.number().await else { return Ok(None) };
-        let (_, tops) = self.row_tops(self.require(&self.screen, long.list)?).await?;
+        let (_, tops) = self.row_tops(self.require(&self.shown, long.list)?).await?;
         let is_it = |&(_, y): &(WidgetId, i32)| (f64::from(y) + scrolled - top).abs() < long.pitch / 2.0;
         Ok(tops.into_iter().find(is_it).map(|(id, _)| id))
     }

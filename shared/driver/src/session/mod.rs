@@ -57,8 +57,8 @@ pub struct Session {
     pause: Duration,
     mirror: Mirror,
     /// The mirror at its last refresh, and the same with passwords masked.
+    shown: Screen,
     screen: Screen,
-    masked_screen: Screen,
     files: Files,
     secrets: Secrets,
     camera: Option<Camera>,
@@ -71,7 +71,8 @@ pub struct Session {
 /// What earlier steps did that bears on the next.
 #[derive(Default)]
 struct History {
-    last_click: Option<(Instant, Point)>,
+    /// The recent ones. Each widget remembers its own last click, whatever was clicked since.
+    clicks: Vec<(Instant, Point)>,
     /// The last input was text, so an open pop-up offers completions.
     typed: bool,
     /// The last input was a right click or a key, so an open pop-up may be a context menu.
@@ -110,7 +111,7 @@ fn title(node: Node<'_>) -> String {
 
 impl Session {
     pub fn screen(&self) -> &Screen {
-        &self.masked_screen
+        &self.screen
     }
 
     /// Waits until nothing has changed for `quiet`, and reads all that shows again.
@@ -119,7 +120,7 @@ impl Session {
         self.settle(Scope::Showing).await?;
         let mut files = self.files.changes();
         files.iter_mut().flat_map(|file| &mut file.added_lines).for_each(|line| self.secrets.mask(line));
-        Ok((self.masked_screen.clone(), files))
+        Ok((self.screen.clone(), files))
     }
 
     /// Also reads closed menus and hidden pages, and where each showing widget lies. Sends no input.

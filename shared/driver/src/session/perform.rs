@@ -76,7 +76,7 @@ impl Session {
             reached: progress.reached.into_iter().take_while(|&id| before.get(id).is_some()).collect(),
             before: with_bounds(&before, &progress.placed),
             bounds: progress.bounds,
-            after: self.screen.clone(),
+            after: self.shown.clone(),
             files: self.files.changes(),
             read: progress.read,
             waited_ms: milliseconds(waited),
@@ -117,8 +117,8 @@ impl Session {
         if self.progress.before.is_some() {
             return Ok(());
         }
-        self.progress.before = Some((self.screen.clone(), self.wait.started.elapsed()));
-        if let Some(path) = self.camera.as_ref().and_then(|camera| camera(&self.masked_screen)) {
+        self.progress.before = Some((self.shown.clone(), self.wait.started.elapsed()));
+        if let Some(path) = self.camera.as_ref().and_then(|camera| camera(&self.screen)) {
             let picture = self.x().picture()?;
             let saved =
                 path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, picture));
@@ -136,7 +136,7 @@ impl Session {
             if let Some(failure) = record.failure.as_mut().filter(|failure| failure.kind == FailureKind::Checkpoint) {
                 failure.message = "the password field is not as expected".into();
             }
-            self.masked_screen = self.secrets.mask_screen(&self.screen);
+            self.screen = self.secrets.mask_screen(&self.shown);
         }
         self.secrets.mask_record(record);
     }

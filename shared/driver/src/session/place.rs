@@ -101,7 +101,7 @@ impl Session {
     /// The bounds of every showing widget.
     pub(super) async fn all_bounds(&self) -> Result<HashMap<WidgetId, Rect>, DriverError> {
         let mut all = HashMap::new();
-        for window in self.screen.windows() {
+        for window in self.shown.windows() {
             let nodes: Vec<Node<'_>> = [window].into_iter().chain(window.descendants()).collect();
             match self.bounds(&nodes).await {
                 Ok(bounds) => all.extend(nodes.iter().zip(bounds).filter_map(|(node, area)| Some((node.id, area?)))),

@@ -52,7 +52,7 @@ impl Session {
     }
 
     pub(super) async fn prepare_press(&mut self, id: WidgetId, button: Button) -> Outcome<Press> {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, id)?;
         let is_rough = self.toolkit(id).placing == Placing::Roughly;
         if let Some((actor, action)) = actor(node).filter(|_| is_rough && button == Button::Left) {
@@ -72,16 +72,14 @@ impl Session {
             (false, self.history.asked_for_menu && self.is_in_popup(&press));
         match press {
             Press::At(id, spot, button) => {
-                let point = self.apart_from_last_click(id, spot).await;
-                self.x().move_pointer(point)?;
+                self.point_at(id, spot).await?;
                 self.x().click(button)?;
-                self.history.last_click = Some((Instant::now(), point));
                 self.history.asked_for_menu |= button == Button::Right;
                 self.mirror.doubt(id);
             }
             Press::Action(id, _, action) => {
                 if self.object(id).do_action(action).await == Some(false) {
-                    let node = self.require(&self.screen, id)?;
+                    let node = self.require(&self.shown, id)?;
                     return not_yet(FailureKind::Ignored, format!("{} did not take the click", title(node)));
                 }
                 self.await_timers(ACTION_DELAY).await?;
@@ -92,45 +90,45 @@ impl Session {
     }
 
     fn is_in_popup(&self, (Press::At(id, ..) | Press::Action(id, ..)): &Press) -> bool {
-        self.screen.get(*id).is_some_and(in_popup)
+        self.shown.get(*id).is_some_and(in_popup)
     }
 
-    /// A point at which, or a time after which, this click does not pair up with the last one.
-    async fn apart_from_last_click(&self, id: WidgetId, Spot { seen, point, .. }: Spot) -> Point {
-        let Some((time, last)) = self.history.last_click.filter(|(time, _)| time.elapsed() < DOUBLE_TIME) else {
-            return point;
-        };
-        let is_apart = |point: &Point| (point.x - last.x).abs().max((point.y - last.y).abs()) >= DOUBLE_DISTANCE;
-        let takes_any = self.screen.get(id).is_some_and(|node| {
+    /// Moves the pointer to where, or waits until when, a click does not pair up with an earlier one.
+    async fn point_at(&mut self, id: WidgetId, Spot { seen, point, .. }: Spot) -> Outcome<Point> {
+        let takes_any = self.shown.get(id).is_some_and(|node| {
             matches!(node.class(), Class::Button | Class::CheckBox | Class::RadioButton | Class::Menu)
         });
-        if takes_any || is_apart(&point) {
-            return point;
+        let clicks = &mut self.history.clicks;
+        clicks.retain(|(time, _)| time.elapsed() < DOUBLE_TIME);
+        let is_apart = |point: &Point| {
+            takes_any
+                || clicks.iter().all(|(_, old)| (point.x - old.x).abs().max((point.y - old.y).abs()) >= DOUBLE_DISTANCE)
+        };
+        let beside = [0, 1, -1, 2, -2].map(|steps| Point { x: point.x + steps * DOUBLE_DISTANCE, ..point });
+        let free = beside.into_iter().find(|point| seen.holds(*point) && is_apart(point));
+        if let Some(&(last, _)) = clicks.last().filter(|_| free.is_none()) {
+            tokio::time::sleep_until((last + DOUBLE_TIME).into()).await;
         }
-        let beside = [DOUBLE_DISTANCE, -DOUBLE_DISTANCE].map(|by| Point { x: last.x + by, ..point });
-        if let Some(point) = beside.into_iter().find(|&point| seen.holds(point)) {
-            return point;
-        }
-        tokio::time::sleep_until((time + DOUBLE_TIME).into()).await;
-        point
+        let point = free.unwrap_or(point);
+        clicks.push((Instant::now(), point));
+        self.x().move_pointer(point)?;
+        Ok(point)
     }
 
     pub(super) async fn double_click(&mut self, id: WidgetId) -> Outcome {
         // A table is double-clicked on its selected row.
-        let node = self.require(&self.screen, id)?;
+        let node = self.require(&self.shown, id)?;
         let row = node.descendants().find(|item| node.class() == Class::Table && item.is(States::SELECTED));
         let id = row.map_or(id, |row| row.id);
-        let mut spot = self.aim(id).await?;
+        let spot = self.aim(id).await?;
         self.begin(&Press::At(id, spot, Button::Left))?;
-        spot.point = self.apart_from_last_click(id, spot).await;
-        self.x().move_pointer(spot.point)?;
+        self.point_at(id, spot).await?;
         self.x().double_click()?;
-        self.history.last_click = Some((Instant::now(), spot.point));
         Ok(self.settle(Scope::Changed).await?)
     }
 
     pub(super) async fn drag(&mut self, id: WidgetId, destination: &Locator) -> Outcome {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let Some(goal) = destination.find(&screen) else {
             return not_yet(FailureKind::NoSuchItem, format!("there is no one {destination} to drag to"));
         };
@@ -141,8 +139,7 @@ impl Session {
             return not_yet(FailureKind::OutOfReach, format!("{} is not in view at the same time", title(goal)));
         };
         self.begin(&Press::At(id, spot, Button::Left))?;
-        let from = self.apart_from_last_click(id, spot).await;
-        self.x().move_pointer(from)?;
+        let from = self.point_at(id, spot).await?;
         self.x().press(Button::Left)?;
         // Source and target talk at each move, and the last is repeated for the answer to it.
         for stage in (1..=DRAG_STAGES).chain([DRAG_STAGES]) {

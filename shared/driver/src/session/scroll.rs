@@ -26,7 +26,7 @@ impl Session {
             view = self.view_afresh(id).await?;
         }
         // GTK 3 gives a row that is out of view no place at all, and scrolls to one that gets the focus.
-        if view.bounds.is_none() && self.toolkit(id).grabs_focus && self.require(&self.screen, id)?.role.is_item() {
+        if view.bounds.is_none() && self.toolkit(id).grabs_focus && self.require(&self.shown, id)?.role.is_item() {
             self.object(id).grab_focus().await;
             view = self.view_afresh(id).await?;
         }
@@ -70,7 +70,7 @@ impl Session {
 
     /// Scrolls a pane from top to bottom until the screen shows what is wanted, or else back to where it was.
     pub(super) async fn page_through(&mut self, pane: WidgetId, wanted: impl Fn(&Screen) -> bool + Send) -> Outcome {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let node = self.require(&screen, pane)?;
         let (Some(bar), Some(area)) = (self.scroll_bar(node, true).await?, self.extents(node).await) else {
             return Ok(());
@@ -80,7 +80,7 @@ impl Session {
         while self.wait.started.elapsed() < self.wait.patience.hang() * 6 {
             bar.set_number(place).await;
             self.settle(Scope::Showing).await?;
-            if wanted(&self.screen) {
+            if wanted(&self.shown) {
                 return Ok(());
             }
             if bar.number().await.is_none_or(|now| now + 1.0 < place) || place >= most {
@@ -101,15 +101,15 @@ impl Session {
         pixels: f64,
         rate: Option<f64>,
     ) -> Outcome<f64> {
-        let screen = self.screen.clone();
+        let screen = self.shown.clone();
         let frame = self.require(&screen, frame)?;
-        if let Some(bar) = self.scroll_bar(frame, vertical).await? {
-            if let Some((now, (least, most))) = bar.number().await.zip(bar.range().await) {
-                bar.set_number((now + pixels / rate.unwrap_or(1.0)).round().min(most).max(least)).await;
-                self.await_frame().await?;
-                if let Some(new) = bar.number().await.filter(|&new| new != now) {
-                    return Ok(new - now);
-                }
+        if let Some(bar) = self.scroll_bar(frame, vertical).await?
+            && let Some((now, (least, most))) = bar.number().await.zip(bar.range().await)
+        {
+            bar.set_number((now + pixels / rate.unwrap_or(1.0)).round().min(most).max(least)).await;
+            self.await_frame().await?;
+            if let Some(new) = bar.number().await.filter(|&new| new != now) {
+                return Ok(new - now);
             }
         }
         // Anywhere but over a table, the wheel might turn a slider or a combo box.

@@ -145,21 +145,21 @@ impl Session {
             self.meet_peers().await?;
         }
         self.mirror.refresh(scope, signals).await;
-        let earlier = std::mem::replace(&mut self.screen, self.mirror.screen(Extent::Showing, &self.pace.modal));
+        let earlier = std::mem::replace(&mut self.shown, self.mirror.screen(Extent::Showing, &self.pace.modal));
         let modal = self.modal_windows()?;
         if modal != self.pace.modal {
-            self.screen = self.mirror.screen(Extent::Showing, &modal);
+            self.shown = self.mirror.screen(Extent::Showing, &modal);
             self.pace.modal = modal;
         }
-        if self.screen == earlier {
+        if self.shown == earlier {
             // Records share one copy of a screen that stays the same.
-            self.screen = earlier;
+            self.shown = earlier;
         } else {
             self.pace.changed = Instant::now();
         }
-        self.masked_screen = self.secrets.mask_screen(&self.screen);
+        self.screen = self.secrets.mask_screen(&self.shown);
         self.pace.refreshed = Instant::now();
-        if self.screen.is_empty() && !self.mirror.peers.is_empty() {
+        if self.shown.is_empty() && !self.mirror.peers.is_empty() {
             self.meet_peers().await?;
         }
         Ok(())
@@ -189,7 +189,7 @@ impl Session {
 
     /// The modal windows whose toolkit tells only the window manager.
     pub(super) fn modal_windows(&self) -> Result<Vec<WidgetId>, DriverError> {
-        let mut unsure = self.screen.windows().filter(|window| self.toolkit(window.id).hides_modality).peekable();
+        let mut unsure = self.shown.windows().filter(|window| self.toolkit(window.id).hides_modality).peekable();
         if unsure.peek().is_none() {
             return Ok(Vec::new());
         }

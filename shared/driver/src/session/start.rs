@@ -30,8 +30,8 @@ impl Session {
             gentle_exit: app.gentle_exit,
             pause: app.pause,
             mirror: Default::default(),
+            shown: Screen::default(),
             screen: Screen::default(),
-            masked_screen: Screen::default(),
             secrets: Default::default(),
             camera: None,
             pace: Default::default(),
@@ -81,7 +81,7 @@ impl Session {
             let has_window = !self.x().clients()?.is_empty();
             if has_window || idle_since.elapsed() > UNMANAGED {
                 self.settle(Scope::Showing).await?;
-                if self.screen.windows().any(|window| window.children().next().is_some()) {
+                if self.shown.windows().any(|window| window.children().next().is_some()) {
                     return Ok(None);
                 }
             }

@@ -103,14 +103,14 @@ impl Session {
             self.wait.stirred = Instant::now();
         }
         let is_last = self.wait.has_run_out();
-        let earlier = self.screen.clone();
+        let earlier = self.shown.clone();
         if is_last || is_due(&self.wait) {
             self.settle(Scope::Showing).await?;
             self.wait.read_all = Some(Instant::now());
         } else if self.lease.desktop.registry.has_signals() {
             self.settle(Scope::Changed).await?;
         }
-        if self.screen != earlier {
+        if self.shown != earlier {
             self.wait.stirred = Instant::now();
         }
         self.wait.over = is_last && self.wait.has_run_out();
@@ -126,9 +126,9 @@ impl Session {
         while stirred.elapsed() < quiet && started.elapsed() < quiet + LONGEST_UNREST {
             tokio::time::sleep(POLL.min(quiet)).await;
             if self.lease.desktop.registry.has_signals() || !self.is_idle_for_now() {
-                let earlier = self.screen.clone();
+                let earlier = self.shown.clone();
                 self.settle(Scope::Changed).await?;
-                if self.screen != earlier || self.pace.rest == crate::idle::Rest::Busy {
+                if self.shown != earlier || self.pace.rest == crate::idle::Rest::Busy {
                     stirred = Instant::now();
                 }
             }
