@@ -62,6 +62,10 @@ impl<S: Subject> Explorer<'_, S> {
         let unhinted = if unhinted.len() <= MAX_GUESSED { &unhinted[..] } else { &[] };
         let guesses = GUESSED_VALUES[1..].iter().flat_map(|&guess| unhinted.iter().map(move |&id| (id, guess)));
         for (id, value) in ticks.chain(guesses).collect::<Vec<_>>() {
+            // Many forms check their entries a moment after the last key.
+            if self.has_locked_button(window) && self.is_running() {
+                self.await_late_effects().await?;
+            }
             if self.has_locked_button(window) {
                 self.act(id, Action::Set(value.into()), care).await?;
             }

@@ -42,16 +42,16 @@ impl Command {
 }
 
 /// Reads a model's file, or the one in a folder of results.
-fn read_model(path: &Path) -> Result<Model> {
+pub(super) fn read_model(path: &Path) -> Result<Model> {
     store::read_json(&if path.is_dir() { path.join(MODEL_FILE) } else { path.into() })
 }
 
 /// An application's text, which must not steer the terminal.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
 /// Prints a command's result. A reader that has had enough, such as `head`, is no error.
-fn print(lines: &[String]) {
+pub(super) fn print(lines: &[String]) {
     std::io::Write::write_all(&mut std::io::stdout(), (lines.join("\n") + "\n").as_bytes()).ok();
 }

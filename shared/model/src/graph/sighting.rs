@@ -26,6 +26,7 @@ impl Model {
                 self.add_window(&Window { initial: at_start, ..Window::of(id, node) });
             }
         }
+        let popup = view.windows().find(|(_, node)| window::is_popup(*node)).map(|(id, _)| id);
         let mut displays = 0;
         for control in view.controls() {
             let node = view.node(control);
@@ -44,6 +45,7 @@ impl Model {
             let is_free = !arrival.walked && self.event(control.id).is_some_and(|event| !event.gated);
             let by_menu = control.menu.filter(|_| is_free).and_then(|menu| self.event(menu)?.route.clone());
             if let Some(route) = by_menu.as_ref().or(arrival.route).filter(|_| control.is_usable())
+                && popup.is_none_or(|popup| popup == control.window)
                 && self.event(control.id).is_some_and(|known| known.route.is_none() || is_news)
                 && self.is_better_route(control.id, route, arrival.walked)
             {
