@@ -56,7 +56,7 @@ def library() -> Window:
         ],
     )
     server = Window("Server", [Item("Field", "Code"), closer("Connect", Code=r"\d+"), closer("Cancel")])
-    general = [Item("RadioButton", "Grid"), Item("RadioButton", "List"), Item("ComboBox", "Order")]
+    general = [Item("RadioButton", "Grid"), Item("RadioButton", "List"), Item("ComboBox", "Title")]
     sharing = [Item("CheckBox", "Share"), Item("Button", "Upstream", opens=server, needs={"Share": "on"})]
     options = Window("Options", [Item("Tab", "General", general), Item("Tab", "Sharing", sharing), closer("Close")])
     search = Window("Search", [Item("Field", "Words"), Item("Button", "Look", needs={"Words": ".+"})], modal=False)
