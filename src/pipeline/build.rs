@@ -13,7 +13,7 @@ use restring_model::{Class, FailureKind, Screen, Step, Trace, digest, graph::Mod
 use restring_repair::Baseline;
 use restring_replay::{ReplayError, Replayer};
 
-use super::{secrets::Secrets, shots};
+use super::{lab::observe, secrets::Secrets, shots};
 use crate::{
     error::{Error, Result},
     store::{OutFolder, StoredBaseline},
@@ -145,9 +145,7 @@ impl Build {
                 again.records.push(record);
             }
             if let Some(last) = again.records.last_mut() {
-                let (screen, files) = session.observe(Duration::ZERO).await?;
-                last.after = screen;
-                last.files.extend(files);
+                observe(&mut session, last, Duration::ZERO).await?;
             }
             Ok::<Trace, DriverError>(again)
         };

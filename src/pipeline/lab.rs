@@ -8,7 +8,8 @@ use std::{
 
 use restring_driver::{DriverError, Patience, Session};
 use restring_model::{
-    Action, Class, Expected, FailureKind, Link, Locator, Property, Record, Screen, Step, Trace, Value,
+    Action, Class, Effect, Expected, FailureKind, Link, Locator, Property, Record, Role, Screen, Step, Trace, Value,
+    effects_between,
 };
 use restring_repair::{Lab, Stop};
 use restring_replay::Replayer;
@@ -100,7 +101,8 @@ impl LiveLab {
                 .await?;
             record.step = masked.clone();
             if let Some(delay) = self.delays.get(&masked.to_string()).filter(|_| record.failure.is_none()) {
-                await_change(&mut live.session, &mut record, *delay * 2).await?;
+                let deadline = Instant::now() + *delay * 2;
+                while !observe(&mut live.session, &mut record, QUIET).await? && Instant::now() < deadline {}
             }
             tracing::debug!("{masked}: {}", record.failure.as_ref().map_or("done", |failure| &failure.message));
             live.survey.take_if(|_| changes_anything(&record));
@@ -147,23 +149,32 @@ fn changes_anything(record: &Record) -> bool {
     }
 }
 
-/// Waits for the next thing that the application does by itself, and adds that to the record.
-async fn await_change(session: &mut Session, record: &mut Record, limit: Duration) -> Result<(), DriverError> {
-    let deadline = Instant::now() + limit;
-    loop {
-        let (screen, files) = session.observe(QUIET).await?;
-        let has_changed = !files.is_empty() || !restring_model::effects_between(&record.after, &screen).is_empty();
-        record.after = screen;
-        record.files.extend(files);
-        if has_changed || Instant::now() > deadline {
-            return Ok(());
-        }
-    }
+/// Adds to a record what the application has done since, and says whether that is anything.
+pub async fn observe(session: &mut Session, record: &mut Record, quiet: Duration) -> Result<bool, DriverError> {
+    let (screen, files) = session.observe(quiet).await?;
+    let has_changed = !files.is_empty() || differ(&record.after, &screen);
+    record.after = screen;
+    record.files.extend(files);
+    Ok(has_changed)
+}
+
+/// Whether anything but a tool tip tells two screens apart.
+fn differ(before: &Screen, after: &Screen) -> bool {
+    let is_tip = |effect: &Effect<'_>| matches!(effect, Effect::Appeared(node) | Effect::Vanished(node) if matches!(node.role, Role::Window | Role::ToolTip));
+    !effects_between(before, after).iter().all(is_tip)
 }
 
 impl Lab for LiveLab {
     async fn run(&mut self, steps: &[Step]) -> Result<Trace, Stop> {
         Ok(self.reach(steps).await?.trace.clone())
+    }
+
+    async fn run_to_end(&mut self, steps: &[Step]) -> Result<Trace, Stop> {
+        let live = self.reach(steps).await?;
+        if let Some(last) = live.trace.records.last_mut().filter(|last| last.failure.is_none()) {
+            observe(&mut live.session, last, Duration::ZERO).await.map_err(|error| Stop(error.to_string()))?;
+        }
+        Ok(live.trace.clone())
     }
 
     async fn survey(&mut self, steps: &[Step]) -> Result<Screen, Stop> {
@@ -195,9 +206,7 @@ impl Lab for LiveLab {
         );
         let waited =
             live.session.perform(&never, Patience::Full(timeout)).await.map_err(|error| Stop(error.to_string()))?;
-        let is_news = |effect: &restring_model::Effect<'_>| !matches!(effect, restring_model::Effect::Appeared(node) if node.role == restring_model::Role::Window || node.role == restring_model::Role::ToolTip);
-        let is_slow = !waited.files.is_empty()
-            || restring_model::effects_between(live.trace.last_screen(), &waited.after).iter().any(is_news);
+        let is_slow = !waited.files.is_empty() || differ(live.trace.last_screen(), &waited.after);
         self.close();
         if is_slow {
             self.delays.insert(last, timeout);

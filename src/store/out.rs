@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{read_json, write, write_json};
+use super::{read_json, write_json};
 use crate::error::{Error, Result};
 
 const LOCK: &str = ".restring/lock";
@@ -65,7 +65,10 @@ impl OutFolder {
     }
 
     pub fn stage(&self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
-        write(&self.staged(name)?, content)
+        let path = self.staged(name)?;
+        // It may be a link to a file of the earlier results, which must stay as it is.
+        let unlinked = if path.exists() { fs::remove_file(&path) } else { Ok(()) };
+        unlinked.and_then(|()| fs::write(&path, content)).map_err(|error| Error::io(&path, error))
     }
 
     /// Stages a file of another folder of results, or of this one, as it is. Says whether there is such a file.
@@ -148,7 +151,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let has = |name: &str| folder.path().join(name).exists();
         run(folder.path(), &["scripts/a", "b"], true);
-        write(&folder.path().join("scripts/notes"), "mine").unwrap();
+        fs::write(folder.path().join("scripts/notes"), "mine").unwrap();
         run(folder.path(), &["b"], false);
         assert_eq!(fs::read_to_string(folder.path().join("b")).unwrap(), "scripts/ab");
         run(folder.path(), &["b"], true);

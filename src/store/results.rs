@@ -7,7 +7,7 @@ use restring_repair::{Entry, Knowledge, OpenQuestion};
 use restring_report::Page;
 use serde::{Deserialize, Serialize};
 
-use super::{OutFolder, knowledge, read_json, write_json};
+use super::{OutFolder, knowledge, read_json, write, write_json};
 use crate::error::{Error, Exit, Result};
 
 const NOTES: &str = "review.json";
@@ -122,7 +122,7 @@ impl Results {
         if let Some(old_model) = &self.old_model {
             write_json(&out.staged(OLD_MODEL)?, old_model)?;
         }
-        out.stage(knowledge::FILE, knowledge::text(&self.knowledge))?;
+        write(&out.staged(knowledge::FILE)?, knowledge::text(&self.knowledge))?;
         out.stage("junit.xml", restring_report::junit(&self.result))?;
         out.stage("summary.md", restring_report::markdown(&self.result))?;
         let page = Page {

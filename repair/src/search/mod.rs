@@ -31,6 +31,9 @@ pub trait Lab: Send + Sync {
     /// Performs the steps until one fails, waiting only while the application is busy.
     fn run(&mut self, steps: &[Step]) -> impl Future<Output = Result<Trace, Stop>> + Send;
 
+    /// As `run`, for steps that are a whole script: the last screen is read thoroughly, since no step follows it.
+    fn run_to_end(&mut self, steps: &[Step]) -> impl Future<Output = Result<Trace, Stop>> + Send;
+
     /// The whole tree after these steps, closed menus and hidden pages included.
     fn survey(&mut self, steps: &[Step]) -> impl Future<Output = Result<Screen, Stop>> + Send;
 

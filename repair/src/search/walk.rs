@@ -93,7 +93,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                         let keep = Way::of(Move::of(intent, self.case.step(intent).clone()), "");
                         self.take(&draft, &keep).await
                     }
-                    None => match self.finish(&draft).await {
+                    None => match self.finish(&mut draft).await {
                         Ok(found) => return Ok(found),
                         Err(objection) => Err((draft.run.clone(), objection)),
                     },
@@ -159,7 +159,9 @@ impl<'a, L: Lab> Walk<'a, L> {
         Ok(next)
     }
 
-    async fn finish(&mut self, draft: &Draft) -> Result<Found, Objection> {
+    async fn finish(&mut self, draft: &mut Draft) -> Result<Found, Objection> {
+        let trace = self.lab.run_to_end(&draft.run.steps()).await;
+        draft.run.trace = self.kept(trace).unwrap_or_else(|| draft.run.trace.clone());
         let mut controls: Vec<Control> = Vec::new();
         loop {
             let objection = match verdict(self.case, &draft.run, &controls) {
@@ -171,7 +173,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                 return Err(objection);
             }
             let mut control = draft.run.without(at);
-            let trace = self.lab.run(&control.steps()).await;
+            let trace = self.lab.run_to_end(&control.steps()).await;
             control.trace = self.kept(trace).ok_or(objection)?;
             controls.push((at, control));
         }

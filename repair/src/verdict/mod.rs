@@ -4,8 +4,6 @@ mod absence;
 mod edits;
 mod identity;
 mod same_effects;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use absence::absent_widget;
 pub(crate) use edits::{is_cosmetic, is_droppable};

@@ -1,8 +1,9 @@
 //! `restring review`: a person answers the open questions, and a replay proves the answers.
 
+mod dialogue;
 pub mod replies;
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{collections::BTreeSet, io::IsTerminal, path::PathBuf};
 
 use clap::Args;
 use restring_model::{
@@ -41,13 +42,24 @@ impl Review {
         for path in [&mut self.out.out, &mut self.knowledge.knowledge] {
             *path = std::path::absolute(&path).map_err(|error| Error::io(path, error))?;
         }
-        let results = Results::read(&self.out.out)?;
+        let mut results = Results::read(&self.out.out)?;
         if let Some(file) = &self.answers {
             let entries = replies::read(file, &results)?;
             return self
                 .keep_and_prove(&results, entries)
                 .await
                 .map(|proved| proved.map_or(Exit::Success, |r| r.exit(false)));
+        }
+        if !std::io::stdin().is_terminal() {
+            dialogue::list(&results, &self.out.out);
+            return Ok(results.exit(false));
+        }
+        let mut passed_over = BTreeSet::new();
+        while let Some(entries) = dialogue::ask(&results, &self.out.out, &mut passed_over)? {
+            match self.keep_and_prove(&results, entries.clone()).await? {
+                Some(proved) => results = proved,
+                None => results.knowledge.extend(entries),
+            }
         }
         Ok(results.exit(false))
     }
