@@ -13,15 +13,20 @@ mod suite;
 use std::process::ExitCode;
 
 use tokio::signal::unix::{SignalKind, signal};
+use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::{
     cli::Cli,
     error::{Error, Exit, Result},
 };
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    let exit = run().await.unwrap_or_else(|error| {
+/// A search nests once for each break in a script. Only the pages that it touches are ever allocated.
+const STACK_BYTES: usize = 256 << 20;
+
+fn main() -> ExitCode {
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
+    let runtime = runtime.map_err(|error| Error::Machine(format!("cannot start threads: {error}")));
+    let exit = runtime.and_then(|runtime| runtime.block_on(run())).unwrap_or_else(|error| {
         eprintln!("restring: {error}");
         error.exit()
     });
@@ -30,7 +35,8 @@ async fn main() -> ExitCode {
 
 async fn run() -> Result<Exit> {
     let cli: Cli = config::try_parse(std::env::args_os().collect())?.unwrap_or_else(|error| error.exit());
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(cli.log_level()).init();
+    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).without_time().with_target(false);
+    tracing_subscriber::registry().with(log).with(Targets::new().with_target("restring", cli.log_level())).init();
     let listen = |kind| signal(kind).map_err(|error| Error::Machine(format!("cannot listen for signals: {error}")));
     let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
     // Dropping the command, and then the runtime, stops every desktop and application.

@@ -47,7 +47,8 @@ impl Pipeline {
         drop(case);
         match judged {
             Ok(proof) => Ok(FirstLook::Settled(Box::new(self.settle_green(job, &first, proof).await?))),
-            Err(_) => {
+            Err(objection) => {
+                tracing::info!("{}, step {}: {}", job.member.name, objection.at + 1, objection.message);
                 job.spent += job.since.elapsed();
                 Ok(FirstLook::Broken(Box::new(Broken { job, steps, first })))
             }

@@ -61,11 +61,13 @@ impl<L: Lab> Walk<'_, L> {
         for Candidate { step, grade, evidence, .. } in found {
             let basis =
                 proved.filter(|_| is_proved(&step)).map_or(Basis::Own, |entry| Basis::Known(Box::new(entry.clone())));
-            let is_sure =
-                grade == Grade::Same || (grade == Grade::Close && (ways.is_empty() && step.action.only_reads()));
+            let is_sure = grade == Grade::Same;
             if ways.iter().all(|way| way.moves[0].step.as_ref() != Some(&step)) {
                 ways.push(Way { is_sure, ..Way::of(Move { basis, ..Move::of(intent, step) }, evidence) });
             }
+        }
+        if let ([only], Grade::Close) = (&mut ways[..], grade) {
+            only.is_sure = true;
         }
         ways.truncate(if grade == Grade::Weak { MAX_LOOKALIKES } else { MAX_NAMESAKES });
         ways

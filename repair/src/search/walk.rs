@@ -4,7 +4,10 @@ use std::{collections::VecDeque, future::Future, pin::Pin};
 
 use restring_model::{Screen, Step};
 
-use super::{DeadEnd, Found, Lab, Stop, ways::Stage};
+use super::{
+    DeadEnd, Found, Lab, Stop,
+    ways::{MAX_DETOURS, Stage},
+};
 use crate::{
     Case, Control, Fault, Move, Objection, Run, Subject,
     verdict::{judge_last_group, judge_move, verdict},
@@ -119,7 +122,7 @@ impl<'a, L: Lab> Walk<'a, L> {
 
     /// A step that can be done behind an unexpected prompt is still best done after it.
     async fn after_prompt_or(&mut self, draft: &Draft, next: Draft) -> Outcome {
-        if let Some(answer) = self.answers(draft).first()
+        if let Some(answer) = self.answers(draft).first().filter(|_| draft.detours < MAX_DETOURS)
             && let Ok(answered) = self.take(draft, answer).await
         {
             return self.advance(answered).await;
@@ -196,6 +199,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                         return self.with_decision(draft, here).await;
                     }
                     Err((_, objection)) => {
+                        tracing::debug!("{stage:?} leads nowhere: {}", objection.message);
                         let refuted = !matches!(objection.fault, Fault::Unvouched | Fault::Intrudes);
                         tried.push(Tried { way, why: objection.message, refuted });
                         continue;
@@ -208,6 +212,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                 if later.at() < position || later.is_beyond(draft, &next, is_sure) {
                     return self.with_decision(draft, later).await;
                 }
+                tracing::debug!("{stage:?} leads nowhere later: {}", later.objection.message);
                 dead_end.consider(&later);
                 let refuted = later.at() == position && later.objection.fault != Fault::Unproven;
                 tried.push(Tried { way, why: later.objection.message, refuted });

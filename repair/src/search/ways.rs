@@ -13,9 +13,9 @@ use crate::{
 };
 
 /// How many steps may be inserted to reach one widget.
-const MAX_DETOURS: usize = 4;
+pub const MAX_DETOURS: usize = 4;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
     Knowledge,
     /// Answer a prompt that the script does not expect.
