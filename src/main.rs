@@ -1,5 +1,12 @@
 //! The `restring` binary: thin commands, and the pipeline that joins ripping, repair and replay.
 
+/// Prints a line. A reader that has gone, as `head` does, is no reason to stop.
+macro_rules! say {
+    ($($words:tt)*) => {
+        drop(std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", format_args!($($words)*))))
+    };
+}
+
 mod cli;
 mod commands;
 mod config;

@@ -53,14 +53,14 @@ impl Apply {
             texts.extend((now != repair).then_some((source, repair)));
         }
         if self.dry_run {
-            chosen.iter().for_each(|script| print!("{}", script.diff));
+            chosen.iter().for_each(|script| say!("{}", restring_report::printable(script.diff.trim_end())));
         } else {
             replace_all(&texts)?;
         }
         let verb = if self.dry_run { "Would repair" } else { "Repaired" };
-        texts.keys().for_each(|source| println!("{verb} {}", source.display()));
+        texts.keys().for_each(|source| say!("{verb} {}", source.display()));
         if texts.is_empty() {
-            println!("There is nothing to apply.");
+            say!("There is nothing to apply.");
         }
         Ok(Exit::Success)
     }

@@ -9,7 +9,7 @@ pub fn check() -> Result<()> {
 
 pub fn run() -> Result<Exit> {
     check()?;
-    println!("This machine has everything that Restring needs.");
-    super::demo::lack().inspect(|lack| println!("{lack}"));
+    say!("This machine has everything that Restring needs.");
+    super::demo::lack().inspect(|lack| say!("{lack}"));
     Ok(Exit::Success)
 }

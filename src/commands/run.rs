@@ -18,7 +18,7 @@ use crate::{
     error::{Error, Exit, Result},
     options::{AppOptions, CommandLine, KnowledgeOption, LanguageOptions, OutOption, PlayOptions, pair, seconds},
     pipeline::{Build, Pipeline, Settings},
-    store::{Notes, OutFolder, Results, knowledge, read_json},
+    store::{OutFolder, Results, knowledge, read_json},
     suite::{self, Member, Shard},
 };
 
@@ -116,7 +116,7 @@ impl Replay {
         start.desktops.shut_down().await;
         let mut results = results?;
         self.describe(&mut results, start.suite, start.since);
-        hand_on_baselines(&mut results, &self.out.out, &start.out)?;
+        results.hand_on_baselines(&self.out.out, &start.out)?;
         results.finish(&start.out, false)
     }
 
@@ -163,29 +163,11 @@ impl Replay {
     }
 }
 
-/// Keeps the baselines of the scripts that this run was not given, for as long as their sources are there.
-fn hand_on_baselines(results: &mut Results, earlier: &Path, out: &OutFolder) -> Result<()> {
-    for (name, mut notes) in Notes::read(earlier)?.scripts {
-        if results.result.shard.is_none()
-            && !results.notes.scripts.contains_key(&name)
-            && Path::new(&notes.source).exists()
-        {
-            notes.files.retain(|file| file.starts_with("baseline/"));
-            notes.files.iter().try_for_each(|file| out.carry(earlier, file).map(drop))?;
-            results.notes.scripts.insert(
-                name,
-                crate::store::ScriptNotes { source: notes.source, files: notes.files, ..Default::default() },
-            );
-        }
-    }
-    Ok(())
-}
-
 impl Run {
     pub async fn run(self) -> Result<Exit> {
         let (mut results, out) = self.results(None).await?;
         results.notes.invocation = self.invocation();
-        hand_on_baselines(&mut results, self.earlier(), &out)?;
+        results.hand_on_baselines(self.earlier(), &out)?;
         results.finish(&out, self.strict)
     }
 

@@ -27,6 +27,8 @@ struct Manifest {
 
 pub struct OutFolder {
     path: PathBuf,
+    /// What Restring had written here when it was opened.
+    written: BTreeSet<PathBuf>,
     _lock: File,
 }
 
@@ -42,7 +44,9 @@ impl OutFolder {
         if staging.exists() {
             fs::remove_dir_all(&staging).map_err(|error| Error::io(&staging, error))?;
         }
-        Ok(OutFolder { path: path.into(), _lock: lock })
+        let manifest = Some(path.join(MANIFEST)).filter(|manifest| manifest.exists());
+        let written = manifest.as_deref().map(read_json::<Manifest>).transpose()?.unwrap_or_default().files;
+        Ok(OutFolder { path: path.into(), written, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -83,7 +87,7 @@ impl OutFolder {
     /// Refuses a name under which the folder holds a file of someone else's.
     pub fn check_free(&self, name: &Path) -> Result<()> {
         let path = self.path.join(name);
-        if path.exists() && !self.manifest()?.files.contains(name) {
+        if path.exists() && !self.written.contains(name) {
             return Err(Error::in_file(
                 &path,
                 "Restring did not write this file, and would replace it; choose another --out",
@@ -92,20 +96,15 @@ impl OutFolder {
         Ok(())
     }
 
-    fn manifest(&self) -> Result<Manifest> {
-        let path = self.path.join(MANIFEST);
-        if path.exists() { read_json(&path) } else { Ok(Manifest::default()) }
-    }
-
     /// Moves the staged files into place, and deletes the earlier results that they do not replace.
     pub fn commit(&self) -> Result<()> {
         let staging = self.staging();
         let entries = WalkDir::new(&staging).into_iter().flatten().filter(|entry| entry.file_type().is_file());
         let fresh: BTreeSet<PathBuf> =
             entries.filter_map(|entry| Some(entry.path().strip_prefix(&staging).ok()?.into())).collect();
-        let earlier = self.manifest()?.files;
+        let earlier = &self.written;
         let record = |files| write_json(&self.path.join(MANIFEST), &Manifest { format: 1, files });
-        record(&earlier | &fresh)?;
+        record(earlier | &fresh)?;
         for name in fresh.iter().filter(|name| *name != LAST).chain(fresh.get(Path::new(LAST))) {
             let target = self.path.join(name);
             let moved = target

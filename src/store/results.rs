@@ -102,6 +102,18 @@ impl Results {
         Ok(())
     }
 
+    /// Keeps the baselines of the scripts that this run was not given, for as long as their sources are there.
+    pub fn hand_on_baselines(&mut self, earlier: &Path, out: &OutFolder) -> Result<()> {
+        for (name, ScriptNotes { source, mut files, .. }) in Notes::read(earlier)?.scripts {
+            if self.result.shard.is_none() && !self.notes.scripts.contains_key(&name) && Path::new(&source).exists() {
+                files.retain(|file| file.starts_with("baseline/"));
+                files.iter().try_for_each(|file| out.carry(earlier, file).map(drop))?;
+                self.notes.scripts.insert(name, ScriptNotes { source, files, ..ScriptNotes::default() });
+            }
+        }
+        Ok(())
+    }
+
     /// Writes every report, and puts all that was staged in place of the earlier results.
     fn publish(&mut self, out: &OutFolder) -> Result<()> {
         (self.result.format, self.notes.format) = (RunResult::FORMAT, 1);
@@ -140,7 +152,7 @@ impl Results {
     /// Publishes them, prints the summary, and gives the exit code.
     pub fn finish(mut self, out: &OutFolder, strict: bool) -> Result<Exit> {
         self.publish(out)?;
-        print!("{}", restring_report::summary(&self.result, out.path()));
+        say!("{}", restring_report::summary(&self.result, out.path()).trim_end());
         self.late_error.take().map_or(Ok(self.exit(strict)), Err)
     }
 

@@ -75,7 +75,8 @@ impl Project {
 
     /// Each script's name and status in an output folder, as in `TS1.qtp passed`.
     pub fn statuses(&self, out: &str) -> Vec<String> {
-        let line = |script: &Value| format!("{} {}", script["name"].as_str().unwrap(), script["status"].as_str().unwrap());
+        let line =
+            |script: &Value| format!("{} {}", script["name"].as_str().unwrap(), script["status"].as_str().unwrap());
         self.json(&format!("{out}/result.json"))["scripts"].as_array().unwrap().iter().map(line).collect()
     }
 

@@ -89,6 +89,10 @@ impl Link {
 /// The ways to name one attribute's text, best first.
 fn terms_for(attribute: Attribute, text: &str) -> Vec<Term> {
     let described = |pattern: &str| Pattern::new(pattern).ok().map(|pattern| Term::Matches(attribute, pattern));
+    // Some toolkits make an id of the whole way down to the widget, which no change of layout leaves alone.
+    if let Some((_, own)) = text.rsplit_once('.').filter(|_| attribute == Attribute::Id) {
+        return described(&format!(r".*\.{}", Pattern::escape(own))).into_iter().collect();
+    }
     let lasting = lasting_pattern(text).and_then(|pattern| described(&pattern));
     let writable = attribute != Attribute::Id && !text.contains(":=") && !text.contains(char::is_control);
     let plain = writable.then(|| Term::Plain(text.into()));

@@ -8,8 +8,10 @@ mod summary;
 mod terminal;
 mod words;
 
+pub use digest::open_questions;
 pub use html::{Page, html};
 pub use junit::junit;
 pub use markdown::markdown;
 pub use summary::summary;
 pub use terminal::terminal;
+pub use words::printable;

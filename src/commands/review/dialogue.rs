@@ -33,8 +33,8 @@ pub fn list(results: &Results, out: &Path) {
     let open = open(results);
     open.iter().for_each(|(question, scripts)| show(question, scripts, out));
     match open.is_empty() {
-        true => println!("There is no open question."),
-        false => println!(
+        true => say!("There is no open question."),
+        false => say!(
             "\nAnswer on a terminal, or give --answers a file such as:\n    [{{\"question\": \"{}\", \"answer\": \"1\"}}]",
             open[0].0.id
         ),
@@ -56,7 +56,7 @@ fn show(question: &Question, scripts: &[&ScriptResult], out: &Path) {
         text += &format!("\n  {}. {}", answer.key, answer.summary);
         answer.steps.iter().chain(&answer.evidence).for_each(|line| text += &format!("\n       {line}"));
     }
-    println!("{}", printable(&text));
+    say!("{}", printable(&text));
 }
 
 /// Asks until something is decided. Gives none when no question is left, or the person quits.
@@ -103,10 +103,10 @@ pub fn ask(results: &Results, out: &Path, passed_over: &mut BTreeSet<String>) ->
                 passed_over.insert(question.id.clone());
                 return Ok(Some(entries));
             }
-            Err(cause) => println!("{cause}"),
+            Err(cause) => say!("{cause}"),
         }
     }
-    println!("No question is left.");
+    say!("No question is left.");
     Ok(None)
 }
 

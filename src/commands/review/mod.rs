@@ -71,9 +71,9 @@ impl Review {
             knowledge::add(path, &entries)?;
         }
         drop(folder);
-        println!("Kept {} decision(s) in {}.", entries.len(), crate::suite::shown(&self.knowledge.knowledge));
+        say!("Kept {} decision(s) in {}.", entries.len(), crate::suite::shown(&self.knowledge.knowledge));
         let Some(run) = self.same_run(&results.notes).filter(|_| !self.no_proof) else {
-            println!("The next `restring run` proves them.");
+            say!("The next `restring run` proves them.");
             return Ok(None);
         };
         let ids: BTreeSet<String> = entries.iter().map(|entry| entry.subject.id()).collect();
@@ -86,11 +86,11 @@ impl Review {
         let touched =
             results.result.scripts.iter().filter(|script| script.status != Status::Error && is_touched(&script.name));
         let only: BTreeSet<String> = touched.map(|script| script.name.clone()).collect();
-        println!("Proving on {}", run.replay.app.app);
+        say!("Proving on {}", run.replay.app.app);
         let (mut proved, out) = match run.results(Some(&only)).await {
             Ok(proved) => proved,
             Err(error) => {
-                println!("They cannot be proved here, so the next `restring run` proves them: {error}");
+                say!("They cannot be proved here, so the next `restring run` proves them: {error}");
                 return Ok(None);
             }
         };
