@@ -38,8 +38,7 @@ impl Init {
         };
         replayer.desktops.shut_down().await;
         println!("\nTo record another script: restring record scripts/NAME.qtp");
-        println!("To test this build: restring run");
-        println!("To test a later one against it: restring run --baseline restring-out");
+        println!("To test this build, and each later one against the last: restring run");
         Ok(exit)
     }
 }

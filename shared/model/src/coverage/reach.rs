@@ -16,9 +16,7 @@ use crate::{
 pub struct Reach {
     pub events: Share,
     pub pairs: Share,
-    #[schemars(with = "BTreeSet<String>")]
     pub fired: BTreeSet<EventId>,
-    #[schemars(with = "BTreeSet<(String, String)>")]
     pub fired_pairs: BTreeSet<(EventId, EventId)>,
 }
 
