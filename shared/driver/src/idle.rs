@@ -1,6 +1,6 @@
 //! Telling from `/proc` when an application has finished reacting.
 //!
-//! Work passes between the application, the display, the window manager and the bus. It is over when two scans in a
+//! Work passes between the application, the display, the window manager and the buses. It is over when two scans in a
 //! row find none of their threads runnable, and none has run in between. A loaded machine does not mislead this,
 //! because a thread that waits for a processor is runnable.
 
@@ -97,9 +97,9 @@ impl Watched {
     }
 }
 
-/// How often each thread has run, or the first one that is runnable.
-fn scan(threads: &[(u32, u32)]) -> Result<Vec<Option<u64>>, (u32, u32)> {
-    let runs = |thread| read_task(thread, "schedstat", |text| text.split_whitespace().nth(2)?.parse().ok());
+/// How long and how often each thread has run, or the first one that is runnable.
+fn scan(threads: &[(u32, u32)]) -> Result<Vec<Option<String>>, (u32, u32)> {
+    let runs = |thread| read_task(thread, "schedstat", |text| Some(text.to_string()));
     threads.iter().map(|&thread| if is_runnable(thread) { Err(thread) } else { Ok(runs(thread)) }).collect()
 }
 
@@ -122,11 +122,13 @@ fn read_task<T>((pid, thread): (u32, u32), file: &str, parse: impl FnOnce(&str) 
 fn poll_timeout(pid: u32) -> Option<Duration> {
     const POLL: Option<u64> = if cfg!(target_arch = "x86_64") { Some(7) } else { None };
     const PPOLL: u64 = if cfg!(target_arch = "x86_64") { 271 } else { 73 };
-    let (call, timeout) = read_task((pid, pid), "syscall", |text| {
-        let mut words = text.split_whitespace();
-        let call: u64 = words.next()?.parse().ok()?;
-        Some((call, u64::from_str_radix(words.nth(2)?.strip_prefix("0x")?, 16).ok()?))
-    })?;
+    let text = read_task((pid, pid), "syscall", |text| Some(text.to_string()))?;
+    if text.starts_with("running") {
+        return Some(Duration::ZERO);
+    }
+    let mut words = text.split_whitespace();
+    let call: u64 = words.next()?.parse().ok()?;
+    let timeout = u64::from_str_radix(words.nth(2)?.strip_prefix("0x")?, 16).ok()?;
     if Some(call) == POLL {
         return u64::try_from(timeout as i32).ok().map(Duration::from_millis);
     }

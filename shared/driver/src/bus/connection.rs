@@ -1,15 +1,16 @@
 //! One connection, with replies routed to their callers and signals kept in order.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     num::NonZeroU32,
+    path::Path,
     sync::{Arc, Mutex},
     time::Duration,
 };
 
 use futures_util::StreamExt;
 use serde::{Serialize, de::DeserializeOwned};
-use tokio::{sync::oneshot, task::JoinHandle, time::timeout};
+use tokio::{net::UnixStream, sync::oneshot, task::JoinHandle, time::timeout};
 use zbus::{
     Connection, Message, MessageStream,
     connection::Builder,
@@ -17,7 +18,7 @@ use zbus::{
     zvariant::{DynamicType, Type},
 };
 
-use super::Address;
+use super::{Address, socket::Batching};
 use crate::{DriverError, lock};
 
 /// For the desktop's own servers.
@@ -48,7 +49,7 @@ pub struct Call<'a> {
 #[derive(Default)]
 struct Inbox {
     waiting: HashMap<NonZeroU32, oneshot::Sender<Message>>,
-    signals: std::collections::HashSet<Signal>,
+    signals: HashSet<Signal>,
     closed: bool,
 }
 
@@ -60,15 +61,22 @@ pub struct Bus {
 
 impl Bus {
     pub async fn connect(address: &str) -> Result<Bus, DriverError> {
-        let connected = async { Builder::address(address)?.build().await }.await;
-        connected.map(Bus::new).map_err(|error| DriverError::DesktopLost(format!("a bus does not answer ({error})")))
+        Bus::open(address, false)
+            .await
+            .map_err(|error| DriverError::DesktopLost(format!("a bus does not answer ({error})")))
     }
 
     /// A connection straight to one application.
-    pub async fn connect_directly(socket: &str) -> Option<Bus> {
-        let connect =
-            async { Builder::unix_stream(tokio::net::UnixStream::connect(socket).await?).p2p().build().await };
-        Some(Bus::new(timeout(DEADLINE, connect).await.ok()?.ok()?))
+    pub async fn connect_directly(address: &str) -> Option<Bus> {
+        timeout(DEADLINE, Bus::open(address, true)).await.ok()?.ok()
+    }
+
+    async fn open(address: &str, direct: bool) -> zbus::Result<Bus> {
+        let builder = match socket_path(address) {
+            Some(path) => Builder::socket(Batching(UnixStream::connect(path).await?)),
+            None => Builder::address(address)?,
+        };
+        Ok(Bus::new(if direct { builder.p2p() } else { builder }.build().await?))
     }
 
     fn new(connection: Connection) -> Bus {
@@ -130,6 +138,10 @@ impl Drop for Bus {
     fn drop(&mut self) {
         self.reader.abort();
     }
+}
+
+pub fn socket_path(address: &str) -> Option<&Path> {
+    address.strip_prefix("unix:path=")?.split(',').next().map(Path::new)
 }
 
 /// One reader for both kinds, so that a reply proves that every signal sent before it has been kept.

@@ -1,13 +1,13 @@
 //! The AT-SPI calls on one object. Each gives none if the object has gone, or lacks the method.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use atspi::{CoordType, RelationType, StateSet};
 use futures_util::future::join_all;
 use restring_model::Rect;
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::join;
-use zbus::zvariant::{DynamicType, OwnedObjectPath, OwnedValue, Type, Value};
+use zbus::zvariant::{DeserializeDict, DynamicType, OwnedObjectPath, OwnedValue, Type, Value};
 
 use super::{Peer, connection::Call};
 use crate::geometry::Area;
@@ -24,7 +24,7 @@ const VALUE: &str = "org.a11y.atspi.Value";
 
 const MOST_ACTIONS: u32 = 3;
 
-type Reference = (String, OwnedObjectPath);
+pub(super) type Reference = (String, OwnedObjectPath);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
@@ -48,8 +48,20 @@ pub struct Object {
 pub struct Summary {
     pub name: String,
     pub description: String,
-    pub accessible_id: Option<String>,
     pub child_count: u32,
+}
+
+#[derive(DeserializeDict, Type)]
+#[zvariant(signature = "dict", rename_all = "PascalCase", crate = "zbus::zvariant")]
+struct Properties {
+    name: Option<String>,
+    description: Option<String>,
+    child_count: Option<i32>,
+}
+
+pub(super) fn state_set(words: &[u32]) -> StateSet {
+    let bits = words.iter().take(2).rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
+    StateSet::from_bits(bits).unwrap_or_else(|unknown| StateSet::new(unknown.truncate()))
 }
 
 impl Object {
@@ -88,9 +100,7 @@ impl Object {
     }
 
     pub async fn states(&self) -> Option<StateSet> {
-        let words: Vec<u32> = self.call(ACCESSIBLE, "GetState", ()).await?;
-        let bits = words.iter().take(2).rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
-        Some(StateSet::from_bits(bits).unwrap_or_else(|unknown| StateSet::new(unknown.truncate())))
+        Some(state_set(&self.call::<Vec<u32>>(ACCESSIBLE, "GetState", ()).await?))
     }
 
     pub async fn name(&self) -> Option<String> {
@@ -103,17 +113,18 @@ impl Object {
 
     pub async fn summary(&self) -> Option<Summary> {
         if self.peer.toolkit().survives_get_all
-            && let Some(mut all) = self.call::<HashMap<String, OwnedValue>>(PROPERTIES, "GetAll", ACCESSIBLE).await
+            && let Some(all) = self.call::<Properties>(PROPERTIES, "GetAll", ACCESSIBLE).await
         {
-            let child_count = i32::try_from(all.remove("ChildCount")?).ok()?.try_into().unwrap_or(0);
-            let mut text = |key| all.remove(key).and_then(|value| String::try_from(value).ok()).unwrap_or_default();
-            let (name, description) = (text("Name"), text("Description"));
-            return Some(Summary { name, description, accessible_id: Some(text("AccessibleId")), child_count });
+            let child_count = all.child_count?.try_into().unwrap_or(0);
+            return Some(Summary {
+                name: all.name.unwrap_or_default(),
+                description: all.description.unwrap_or_default(),
+                child_count,
+            });
         }
         let (name, description, child_count) =
             join!(self.name(), self.get(ACCESSIBLE, "Description"), self.count(ACCESSIBLE, "ChildCount"));
-        let description = description.unwrap_or_default();
-        Some(Summary { name: name?, description, accessible_id: None, child_count: child_count? })
+        Some(Summary { name: name?, description: description.unwrap_or_default(), child_count: child_count? })
     }
 
     pub async fn interfaces(&self) -> Option<Vec<String>> {

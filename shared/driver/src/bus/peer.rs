@@ -1,6 +1,7 @@
 //! One application on the accessibility bus.
 
 use std::{
+    collections::HashMap,
     path::Path,
     sync::{
         Arc, Mutex, OnceLock,
@@ -14,12 +15,12 @@ use tokio::sync::Semaphore;
 use zbus::zvariant::{DynamicType, Type};
 
 use super::{
-    Address, Bus, Object, Registry,
-    connection::{Call, CallError},
+    Address, Bus, Item, Object, Registry, cache,
+    connection::{Call, CallError, socket_path},
 };
 use crate::{lock, toolkit::Toolkit};
 
-const CALLS_IN_FLIGHT: usize = 96;
+const CALLS_IN_FLIGHT: usize = 192;
 
 pub struct Peer {
     pub root: Address,
@@ -48,9 +49,10 @@ impl Peer {
         let (name, version) = peer.root_object().toolkit_name_and_version().await;
         if peer.toolkit.get_or_init(|| Toolkit::named(&name, &version)).reads_directly
             && let Some(address) = peer.root_object().direct_address().await
-            && let Some(socket) = address.strip_prefix("unix:path=").and_then(|rest| rest.split(',').next())
-            && Path::new(socket).canonicalize().is_ok_and(|socket| socket.starts_with(runtime))
-            && let Some(direct) = Bus::connect_directly(socket).await
+            && socket_path(&address)
+                .and_then(|socket| socket.canonicalize().ok())
+                .is_some_and(|socket| socket.starts_with(runtime))
+            && let Some(direct) = Bus::connect_directly(&address).await
         {
             let _ = peer.direct.set(direct);
         }
@@ -80,6 +82,16 @@ impl Peer {
         let (to, path) = (&*self.root.name, &*self.root.path);
         let call = Call { to, path, interface: "org.a11y.atspi.Accessible", method: "GetRole" };
         self.call_on::<u32>(&self.bus, call, &()).await.is_some()
+    }
+
+    pub async fn cached_items(&self) -> HashMap<Address, Item> {
+        let call = Call {
+            to: &self.root.name,
+            path: "/org/a11y/atspi/cache",
+            interface: "org.a11y.atspi.Cache",
+            method: "GetItems",
+        };
+        cache::index(self.call(call, &()).await.unwrap_or_default())
     }
 
     pub(super) async fn call<R: DeserializeOwned + Type>(

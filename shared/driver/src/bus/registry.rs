@@ -74,8 +74,9 @@ impl Registry {
         self.ask_daemon("GetConnectionUnixProcessID", name).await.ok()
     }
 
-    pub async fn bus_process(&self) -> Option<u32> {
-        self.process_of("org.freedesktop.DBus").await
+    /// The bus daemon and the registry. Toolkits pass every key through the registry before they act on it.
+    pub async fn processes(&self) -> impl Iterator<Item = u32> {
+        self.process_of("org.freedesktop.DBus").await.into_iter().chain(self.process_of(NAME).await)
     }
 }
 

@@ -60,7 +60,7 @@ impl Desktop {
             .and_then(|()| settings::write(&folder))
             .map_err(|error| DriverError::machine(format!("write in {}", folder.display()), error))?;
 
-        let ((x_pid, number), (_, session_address)) =
+        let ((x_pid, number), (session_pid, session_address)) =
             tokio::try_join!(servers.start_display(), servers.start_session_bus())?;
         servers.variables = vec![
             ("DISPLAY", format!(":{number}").into()),
@@ -78,7 +78,7 @@ impl Desktop {
         let registry = Registry::join(Arc::new(Bus::connect(&address).await?)).await?;
         servers.until(|| std::future::ready(display.has_window_manager().then_some(()))).await?;
 
-        let relays = [x_pid, manager].into_iter().chain(registry.bus_process().await).collect();
+        let relays = [x_pid, manager, session_pid].into_iter().chain(registry.processes().await).collect();
         Ok(Desktop { display, registry, socket, cookie, relays, servers })
     }
 

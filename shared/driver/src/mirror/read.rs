@@ -9,8 +9,8 @@ use tokio::join;
 
 use super::{accelerator::accelerator, roles::role_of};
 use crate::{
-    bus::{Object, Summary},
-    toolkit::Identity,
+    bus::{Address, Item, Object, Summary},
+    toolkit::{Identity, Silence},
 };
 
 const MOST_CHILDREN: u32 = 400;
@@ -57,8 +57,31 @@ pub struct Manner {
     pub wanted: Wanted,
 }
 
+/// Whether what changes with no signal is still as it was.
+pub async fn is_unchanged(
+    object: &Object,
+    nature: &Nature,
+    silence: Silence,
+    old: &Widget,
+    children: &[Address],
+) -> bool {
+    match silence {
+        Silence::None => true,
+        Silence::Children if !old.is(States::CUT) => {
+            object.children().await.is_some_and(|now| now.iter().map(|child| &child.address).eq(children))
+        }
+        Silence::Value => read_value(object, nature, &old.name).await == old.value,
+        _ => false,
+    }
+}
+
 /// None for a widget that is not wanted or has gone.
-pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -> Option<Reading> {
+pub async fn read(
+    object: &Object,
+    known: Option<Arc<Nature>>,
+    manner: Manner,
+    cached: Option<Item>,
+) -> Option<Reading> {
     let toolkit = object.peer.toolkit();
     let is_wanted = |reported: &StateSet| match manner.wanted {
         Wanted::Any => true,
@@ -69,10 +92,12 @@ pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -
         match known {
             Some(nature) if toolkit.identity != Identity::Reused => Some(nature),
             Some(nature) if manner.expect_showing && role_of(object.role().await?) == nature.role => Some(nature),
-            _ => read_nature(object).await.map(Arc::new),
+            _ => read_nature(object, cached.as_ref()).await.map(Arc::new),
         }
     };
-    let (reported, (summary, nature)) = if manner.expect_showing {
+    let (reported, (summary, nature)) = if let Some(item) = &cached {
+        (Some(item.states).filter(is_wanted)?, (Some(item.summary.clone()), nature.await))
+    } else if manner.expect_showing {
         let (reported, summary, nature) = join!(object.states(), object.summary(), nature);
         (reported.filter(is_wanted)?, (summary, nature))
     } else {
@@ -81,9 +106,9 @@ pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -
     let (summary, nature) = (summary?, nature?);
     let most = if nature.has_cells { MOST_CELLS } else { MOST_CHILDREN };
     let (children, label, value, rows) = join!(
-        read_children(object, &nature, summary.child_count, most),
+        read_children(object, &nature, summary.child_count, most, cached.and_then(|item| item.children)),
         read_label(&nature),
-        read_value(object, &nature, &summary),
+        read_value(object, &nature, &summary.name),
         read_rows(object, &nature, &summary)
     );
     let mut states = toolkit.even_states(nature.role, reported);
@@ -97,7 +122,7 @@ pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -
         name: summary.name,
         label,
         description: summary.description,
-        accessible_id: summary.accessible_id.unwrap_or_else(|| nature.accessible_id.clone()),
+        accessible_id: nature.accessible_id.clone(),
         accelerator: nature.accelerator.clone(),
         actions: nature.actions.clone(),
         value,
@@ -107,9 +132,9 @@ pub async fn read(object: &Object, known: Option<Arc<Nature>>, manner: Manner) -
     Some(Reading { nature, reported, widget, children })
 }
 
-async fn read_nature(object: &Object) -> Option<Nature> {
-    let id = async { if object.peer.toolkit().survives_get_all { None } else { object.accessible_id().await } };
-    let (role, label, accessible_id) = join!(object.role(), object.labelled_by(), id);
+async fn read_nature(object: &Object, cached: Option<&Item>) -> Option<Nature> {
+    let role = async { if let Some(item) = cached { Some(item.role) } else { object.role().await } };
+    let (role, label, accessible_id) = join!(role, object.labelled_by(), object.accessible_id());
     let role = role_of(role?);
     let mut nature = Nature { role, label, accessible_id: accessible_id.unwrap_or_default(), ..Nature::default() };
     if role == Role::Panel && object.peer.toolkit().shows_hidden_pages {
@@ -119,7 +144,7 @@ async fn read_nature(object: &Object) -> Option<Nature> {
     if matches!(role, Role::Panel | Role::Separator | Role::ScrollPane | Role::Icon | Role::ScrollBar) {
         return Some(nature);
     }
-    let interfaces = object.interfaces().await?;
+    let interfaces = if let Some(item) = cached { item.interfaces.clone() } else { object.interfaces().await? };
     let has = |name: &str| interfaces.iter().any(|interface| interface.strip_prefix("org.a11y.atspi.") == Some(name));
     (nature.has_text, nature.has_number) = (has("Text"), has("Value"));
     (nature.has_cells, nature.has_selection) = (has("Table"), has("Selection"));
@@ -132,11 +157,18 @@ async fn read_nature(object: &Object) -> Option<Nature> {
     Some(nature)
 }
 
-async fn read_children(object: &Object, nature: &Nature, count: u32, most: u32) -> Vec<Object> {
-    let children = match count {
-        0 => Vec::new(),
+async fn read_children(
+    object: &Object,
+    nature: &Nature,
+    count: u32,
+    most: u32,
+    cached: Option<Vec<Address>>,
+) -> Vec<Object> {
+    let children = match (count, cached) {
+        (0, _) => Vec::new(),
         // Asking a spreadsheet for all its children would never end.
         _ if count > most => join_all((0..most).map(|index| object.child(index))).await.into_iter().flatten().collect(),
+        (_, Some(cached)) => cached.into_iter().map(|address| Object { peer: object.peer.clone(), address }).collect(),
         _ => object.children().await.unwrap_or_default(),
     };
     if !nature.is_stack {
@@ -160,12 +192,12 @@ async fn shown_text(object: &Object) -> Option<String> {
     if name.is_empty() && has_text().await? { object.text(MOST_CHARACTERS).await } else { Some(name) }
 }
 
-async fn read_value(object: &Object, nature: &Nature, summary: &Summary) -> Option<String> {
+async fn read_value(object: &Object, nature: &Nature, name: &str) -> Option<String> {
     match nature.role.class() {
         _ if nature.role == Role::PasswordText => None,
         Class::Field if nature.has_text => object.text(MOST_CHARACTERS).await,
         Class::Field | Class::Slider if nature.has_number => Some(object.number().await?.to_string()),
-        Class::ComboBox => read_text(object, nature, &summary.name).await,
+        Class::ComboBox => read_text(object, nature, name).await,
         _ => None,
     }
 }

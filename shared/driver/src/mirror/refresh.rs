@@ -1,6 +1,9 @@
 //! Bringing the mirror up to date, with many calls in flight.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use atspi::State;
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
@@ -8,12 +11,12 @@ use restring_model::{Class, Role, States, WidgetId};
 
 use super::{
     Mirror,
-    read::{Manner, Reading, Wanted, read},
+    read::{Manner, Reading, Wanted, is_unchanged, read},
     roles::role_of,
 };
 use crate::{
-    bus::{Object, Signal},
-    toolkit::Identity,
+    bus::{Address, Item, Object, Signal},
+    toolkit::{Cache, Identity, Silence},
 };
 
 /// A tree can hold a cycle, or make up new objects without end.
@@ -43,6 +46,12 @@ struct Visit {
     scrolls: bool,
     /// Its parent is a showing scroll pane.
     in_pane: bool,
+}
+
+#[expect(clippy::large_enum_variant, reason = "each is used at once, and never kept")]
+enum Look {
+    Unchanged,
+    Read(Option<Reading>),
 }
 
 impl Mirror {
@@ -94,52 +103,100 @@ impl Mirror {
     }
 
     async fn walk(&mut self, scope: Scope) {
-        let relabelled: HashSet<_> =
+        let mut cache = self.read_caches(scope).await;
+        let doubted: HashSet<_> =
             self.entries.iter().filter(|entry| entry.stale).map(|entry| entry.object.address.clone()).collect();
-        let tops = self.windows.iter().chain(&self.strays);
-        let mut unvisited: Vec<Visit> = tops
-            .map(|&id| Visit { id, depth: 0, forced: scope >= Scope::Showing, scrolls: false, in_pane: false })
-            .collect();
+        let top = |id| Visit { id, depth: 0, forced: scope >= Scope::Showing, scrolls: false, in_pane: false };
+        let mut unvisited: Vec<Visit> = self.windows.iter().chain(&self.strays).copied().map(top).collect();
         let mut visited = HashSet::new();
-        let mut readings = FuturesUnordered::new();
+        let mut looks = FuturesUnordered::new();
         loop {
             while let Some(visit) = unvisited.pop() {
                 if visit.depth > DEEPEST || visited.len() > MOST_WIDGETS || !visited.insert(visit.id) {
                     continue;
                 }
-                let entry = self.entry(visit.id);
-                let nature = entry.nature.clone();
-                let role = nature.as_ref().map_or(Role::Other, |nature| nature.role);
-                let label = nature.as_ref().and_then(|nature| nature.label.as_ref());
-                let is_stack = nature.as_ref().is_some_and(|nature| nature.is_stack);
-                let is_silent = visit.depth == 0
-                    || is_stack
-                    || (entry.object.peer.toolkit().changes_silently)(role) && entry.is_showing();
-                let is_relabelled = label.is_some_and(|label| relabelled.contains(&label.address));
-                if visit.forced || entry.stale || is_relabelled || (scope == Scope::Changed && is_silent) {
-                    let wanted = match scope {
-                        _ if entry.sought => Wanted::Any,
-                        Scope::Everything => Wanted::Any,
-                        Scope::Scrolled if visit.scrolls => Wanted::Visible,
-                        _ if visit.in_pane && role == Role::Panel => Wanted::Visible,
-                        _ => Wanted::Showing,
-                    };
-                    let manner = Manner { expect_showing: entry.is_showing(), wanted };
-                    let object = entry.object.clone();
-                    readings.push(async move { (visit, read(&object, nature, manner).await) });
-                } else if entry.is_showing() {
-                    unvisited.extend(entry.below().map(|id| Visit {
-                        id,
-                        depth: visit.depth + 1,
-                        forced: false,
-                        in_pane: role == Role::ScrollPane,
-                        ..visit
-                    }));
+                match self.doubt_about(visit, scope, &doubted) {
+                    Silence::None => unvisited.extend(self.pass_by(visit)),
+                    doubt => looks.push(self.look(visit, scope, doubt, &mut cache)),
                 }
             }
-            let Some((visit, reading)) = readings.next().await else { return };
-            unvisited.extend(self.store(visit, reading));
+            match looks.next().await {
+                Some((visit, Look::Unchanged)) => unvisited.extend(self.pass_by(visit)),
+                Some((visit, Look::Read(reading))) => unvisited.extend(self.store(visit, reading)),
+                None => return,
+            }
         }
+    }
+
+    async fn read_caches(&self, scope: Scope) -> HashMap<Address, Item> {
+        let mut items = HashMap::new();
+        for peer in &self.peers {
+            let least = match peer.toolkit().cache {
+                Cache::None => continue,
+                Cache::Whole => Scope::Everything,
+                Cache::Visited => Scope::Showing,
+            };
+            if scope >= least {
+                items.extend(peer.cached_items().await);
+            }
+        }
+        items
+    }
+
+    /// How much of a widget may have changed.
+    fn doubt_about(&self, visit: Visit, scope: Scope, doubted: &HashSet<Address>) -> Silence {
+        let entry = self.entry(visit.id);
+        let nature = entry.nature.as_deref();
+        let is_relabelled =
+            nature.and_then(|it| it.label.as_ref()).is_some_and(|label| doubted.contains(&label.address));
+        match nature {
+            _ if visit.forced || entry.stale || is_relabelled => Silence::All,
+            _ if scope == Scope::Doubted => Silence::None,
+            _ if visit.depth == 0 => Silence::All,
+            Some(nature) if entry.is_showing() && nature.is_stack => Silence::All,
+            Some(nature) if entry.is_showing() => (entry.object.peer.toolkit().silence)(nature.role),
+            _ => Silence::None,
+        }
+    }
+
+    fn look(
+        &self,
+        visit: Visit,
+        scope: Scope,
+        doubt: Silence,
+        cache: &mut HashMap<Address, Item>,
+    ) -> impl Future<Output = (Visit, Look)> + use<> {
+        let entry = self.entry(visit.id);
+        let (object, nature, old) = (entry.object.clone(), entry.nature.clone(), entry.widget.clone());
+        let wanted = match scope {
+            _ if entry.sought => Wanted::Any,
+            Scope::Everything => Wanted::Any,
+            Scope::Scrolled if visit.scrolls => Wanted::Visible,
+            _ if visit.in_pane && nature.as_ref().is_some_and(|nature| nature.role == Role::Panel) => Wanted::Visible,
+            _ => Wanted::Showing,
+        };
+        let manner = Manner { expect_showing: entry.is_showing(), wanted };
+        let children: Vec<Address> = entry.children.iter().map(|&id| self.entry(id).object.address.clone()).collect();
+        let mut cached = cache.remove(&object.address);
+        if let Some(item) = cached.as_mut().filter(|_| object.peer.toolkit().cache == Cache::Visited) {
+            item.children.take_if(|cached| *cached != children);
+        }
+        async move {
+            if let Some((nature, old)) = nature.as_ref().zip(old)
+                && is_unchanged(&object, nature, doubt, &old, &children).await
+            {
+                return (visit, Look::Unchanged);
+            }
+            (visit, Look::Read(read(&object, nature, manner, cached).await))
+        }
+    }
+
+    /// The visits to the children of a widget that is as it was.
+    fn pass_by(&self, visit: Visit) -> impl Iterator<Item = Visit> {
+        let entry = self.entry(visit.id);
+        let in_pane = entry.widget.as_ref().is_some_and(|widget| widget.role == Role::ScrollPane);
+        let below = entry.below().filter(|_| entry.is_showing());
+        below.map(move |id| Visit { id, depth: visit.depth + 1, forced: false, in_pane, ..visit })
     }
 
     /// Returns the visits to its children.
@@ -165,8 +222,11 @@ impl Mirror {
             _ => visit.scrolls || entry.object.peer.toolkit().is_browser,
         };
         let in_pane = widget.role == Role::ScrollPane;
-        let is_listing = widget.role.class() == Class::Table || widget.is(States::EXPANDABLE);
-        let are_fleeting = is_listing && entry.object.peer.toolkit().identity == Identity::FleetingCells;
+        let are_fleeting = match entry.object.peer.toolkit().identity {
+            Identity::Lasting => false,
+            Identity::Reused => nature.has_cells,
+            Identity::FleetingCells => widget.role.class() == Class::Table || widget.is(States::EXPANDABLE),
+        };
         // A table speaks for its cells, and nothing speaks for what was hidden.
         let forced =
             visit.forced || !was_showing || are_fleeting || nature.has_cells && widget.role.class() == Class::Table;

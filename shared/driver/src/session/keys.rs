@@ -106,7 +106,7 @@ impl Session {
         if self.toolkit(id).grabs_focus {
             self.object(id).grab_focus().await;
             self.mirror.doubt(id);
-            self.settle(Scope::Changed).await?;
+            self.settle(Scope::Doubted).await?;
         }
         if !self.has_focus(id) && node.class() == Class::Field {
             let press = self.prepare_press(id, Button::Left).await?;

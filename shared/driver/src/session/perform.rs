@@ -44,8 +44,10 @@ impl Session {
         self.set_deadline(patience.hang());
         self.wait = Wait::new(patience);
         self.progress = Progress { needs_widget: step.locator().is_some(), ..Progress::default() };
-        if self.lease.desktop.registry.has_signals() || self.pace.refreshed.elapsed() > FRESH_FOR {
+        if self.pace.refreshed.elapsed() > FRESH_FOR {
             self.settle(Scope::Changed).await?;
+        } else if self.lease.desktop.registry.has_signals() {
+            self.settle(Scope::Doubted).await?;
         }
         let failure = match self.run(step).await {
             Ok(()) => None,

@@ -138,12 +138,13 @@ impl Session {
         let signals = self.lease.desktop.registry.take_signals();
         let is_stranger = |name| !self.mirror.peers.iter().any(|peer| peer.root.name == name);
         let from_root = signals.iter().filter(|signal| &*signal.source.path == ROOT_PATH);
-        if from_root.clone().next().is_some() {
+        if from_root.clone().next().is_some() || self.mirror.peers.iter().any(|peer| !peer.toolkit().bears_listeners) {
             scope = scope.max(Scope::Changed);
         }
         if scope >= Scope::Showing || from_root.into_iter().any(|signal| is_stranger(signal.source.name.clone())) {
             self.meet_peers().await?;
         }
+        tracing::trace!(?scope, signals = signals.len(), "refreshing");
         self.mirror.refresh(scope, signals).await;
         let earlier = std::mem::replace(&mut self.shown, self.mirror.screen(Extent::Showing, &self.pace.modal));
         let modal = self.modal_windows()?;

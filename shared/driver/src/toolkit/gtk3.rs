@@ -1,8 +1,8 @@
 //! GTK 3, and GTK 2 through the same bridge.
 
-use restring_model::{Class, Role};
+use restring_model::Role;
 
-use super::{Toolkit, UNKNOWN};
+use super::{Cache, Silence, Toolkit, UNKNOWN};
 
 pub const VARIABLES: &[(&str, &str)] = &[
     ("GSETTINGS_BACKEND", "keyfile"),
@@ -16,7 +16,12 @@ pub const VARIABLES: &[(&str, &str)] = &[
 pub const GTK3: Toolkit = Toolkit {
     survives_get_all: true,
     reads_directly: true,
-    changes_silently: |role| role == Role::StatusBar || matches!(role.class(), Class::ComboBox | Class::Slider),
+    silence: |role| match role {
+        Role::StatusBar | Role::ComboBox | Role::PageTab | Role::PageTabList => Silence::All,
+        Role::Slider => Silence::Value,
+        _ => Silence::None,
+    },
+    cache: Cache::Whole,
     tree_keys: ["plus", "minus"],
     ..UNKNOWN
 };

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use atspi::{State, StateSet};
 use restring_model::{Class, Node, Role, States, Widget};
 
-use super::{Placing, Toolkit, UNKNOWN};
+use super::{Cache, Placing, Silence, Toolkit, UNKNOWN};
 
 /// Software OpenGL takes up to ten times as long to start.
 pub const VARIABLES: &[(&str, &str)] = &[("GTK_A11Y", "atspi"), ("GSK_RENDERER", "cairo")];
@@ -13,7 +13,12 @@ pub const VARIABLES: &[(&str, &str)] = &[("GTK_A11Y", "atspi"), ("GSK_RENDERER",
 /// From 4.10 on.
 pub const LATER: Toolkit = Toolkit {
     survives_get_all: true,
-    changes_silently: |role| matches!(role.class(), Class::Field | Class::ComboBox | Class::Slider | Class::Table),
+    silence: |role| match role.class() {
+        Class::Field | Class::Slider => Silence::Value,
+        Class::ComboBox | Class::Table => Silence::All,
+        _ => Silence::None,
+    },
+    cache: Cache::Visited,
     states,
     widget: chosen_item,
     hides_scrolled: false,

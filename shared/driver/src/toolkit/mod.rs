@@ -17,8 +17,9 @@ pub struct Toolkit {
     pub reads_directly: bool,
     /// It stays responsive while someone listens for its signals.
     pub bears_listeners: bool,
-    /// Whether a widget can change with no signal from it, and so is read after every step.
-    pub changes_silently: fn(Role) -> bool,
+    /// What must be looked at after every step, because it changes with no signal.
+    pub silence: fn(Role) -> Silence,
+    pub cache: Cache,
     /// Evens out a widget's states, given the reported ones.
     pub states: fn(Role, StateSet, &mut States),
     /// Evens out what only a widget's neighbours tell.
@@ -49,11 +50,29 @@ pub struct Toolkit {
     pub tree_keys: [&'static str; 2],
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    None,
+    Children,
+    Value,
+    All,
+}
+
+/// What `Cache.GetItems` gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cache {
+    None,
+    /// Hidden widgets too, so that it pays only in a survey.
+    Whole,
+    /// What has been read before, with children that may differ from those of `GetChildren`.
+    Visited,
+}
+
 /// What an object's address is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Identity {
     Lasting,
-    /// A new widget may get the address of one that has gone.
+    /// A new widget may get the address of one that has gone, and a table's headings get new ones.
     Reused,
     /// The cells of a table get new addresses at every reading.
     FleetingCells,
@@ -73,7 +92,8 @@ pub const UNKNOWN: Toolkit = Toolkit {
     survives_get_all: false,
     reads_directly: false,
     bears_listeners: true,
-    changes_silently: |_| true,
+    silence: |_| Silence::All,
+    cache: Cache::None,
     states: menus_open,
     widget: |_, _| {},
     identity: Identity::Lasting,
