@@ -3,13 +3,13 @@
 use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use restring_driver::DriverError;
 use restring_model::{
     Class, Failure, FailureKind, Record, Screen, States, Step,
-    graph::{Control, EventId, Finding, Hop, Route, View, Walk, WindowId},
+    graph::{EventId, Finding, Hop, Route, View, Walk, WindowId},
 };
 
 use crate::{
@@ -20,6 +20,9 @@ use crate::{
 };
 
 const LATE_EFFECTS: Duration = Duration::from_millis(250);
+const STEP_TIME_PER_SURVEY_TIME: u32 = 4;
+/// Enough for all the surveys of a small application.
+const FREE_SURVEYING: Duration = Duration::from_secs(2);
 /// A trail is followed only when all else fails, and a longer one is not worth its time.
 const MAX_TRAIL: usize = 40;
 
@@ -133,7 +136,7 @@ impl<'a, S: Subject> Explorer<'a, S> {
     }
 
     pub async fn survey(&mut self) -> Result<()> {
-        let screen = self.copy()?.survey().await?;
+        let screen = self.take_survey().await?;
         self.look(&screen);
         Ok(())
     }
@@ -163,14 +166,15 @@ impl<'a, S: Subject> Explorer<'a, S> {
         }
         let (mut outcome, mut late) = (record.after.clone(), Vec::new());
         let goes_on = record.failure.is_none() && !outcome.is_empty();
-        if goes_on && care.expects_window && widgets(&View::of(&outcome)).eq(widgets(self.view())) {
+        let mut view = View::of(&outcome);
+        let windows = |view: &View| view.windows().map(|(window, _)| window).collect::<Vec<_>>();
+        if goes_on && care.expects_window && !self.shows_more(&view) && windows(&view) == windows(self.view()) {
             (outcome, late) = self.copy()?.observe(LATE_EFFECTS).await?;
+            view = View::of(&outcome);
         }
-        let view = View::of(&outcome);
-        let shows_more =
-            view.controls().iter().any(|c| self.view().control(c.id).is_none() && view.node(c).class().is_control());
-        if goes_on && !outcome.is_empty() && (care.survey || self.holds_news(&view)) {
-            outcome = self.copy()?.survey().await?;
+        let shows_more = self.shows_more(&view);
+        if goes_on && !outcome.is_empty() && (care.survey || self.is_worth_a_survey(&view)) {
+            outcome = self.take_survey().await?;
         }
         let mut fired = None;
         if record.failure.is_none() && (shows_more || !care.probe) {
@@ -191,6 +195,7 @@ impl<'a, S: Subject> Explorer<'a, S> {
     pub async fn attempt(&mut self, step: &Step, patient: bool) -> Result<Record> {
         self.visit.log.push(step.clone());
         let record = self.copy()?.perform(step, patient).await?;
+        self.rip.knowledge().stepping += Duration::from_millis(record.took_ms.into());
         tracing::debug!(ms = record.took_ms, failure = ?record.failure.as_ref().map(|f| &f.message), "{}", record.step);
         Ok(record)
     }
@@ -252,22 +257,31 @@ impl<'a, S: Subject> Explorer<'a, S> {
         self.rip.announce();
     }
 
-    /// Whether a survey would tell more of the widgets that are new here: their geometry, items and submenus.
-    fn holds_news(&self, view: &View) -> bool {
+    fn shows_more(&self, view: &View) -> bool {
+        view.controls().iter().any(|c| self.view().control(c.id).is_none() && view.node(c).class().is_control())
+    }
+
+    /// A survey reads the items of new menus, which saves a step for each menu. Of other new widgets it only tells the
+    /// geometry, and it reads the whole application, so that is done while it takes a small share of the time.
+    fn is_worth_a_survey(&self, view: &View) -> bool {
         let knowledge = self.rip.knowledge();
-        let mut controls = view.controls().iter().filter(|control| view.node(control).class().is_control());
-        controls.any(|control| knowledge.model.event(control.id).is_none())
+        let is_affordable = knowledge.surveying * STEP_TIME_PER_SURVEY_TIME <= knowledge.stepping + FREE_SURVEYING;
+        let mut new = view.controls().iter().filter(|c| knowledge.model.event(c.id).is_none()).map(|c| view.node(c));
+        new.any(|node| {
+            (node.class() == Class::Menu && node.is(States::HAS_POPUP)) || (is_affordable && node.class().is_control())
+        })
+    }
+
+    async fn take_survey(&mut self) -> Result<Screen> {
+        let started = Instant::now();
+        let screen = self.copy()?.survey().await?;
+        self.rip.knowledge().surveying += started.elapsed();
+        Ok(screen)
     }
 }
 
 pub fn is_fault(failure: &Failure) -> bool {
     matches!(failure.kind, FailureKind::Crashed | FailureKind::Hung)
-}
-
-/// Its widgets and windows, without the labels and the items of its menus.
-fn widgets(view: &View) -> impl Iterator<Item = EventId> {
-    let lasts = |control: &&Control| control.menu.is_none() && view.node(control).class() != Class::Label;
-    view.controls().iter().filter(lasts).map(|control| control.id)
 }
 
 fn fingerprint(view: &View) -> u64 {

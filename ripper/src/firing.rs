@@ -108,12 +108,17 @@ impl<S: Subject> Explorer<'_, S> {
     }
 
     async fn fire(&mut self, job: &Job) -> Result<Option<Failure>> {
+        let lacks_items = |event: &Event| event.class == Class::ComboBox && event.items.is_empty();
+        if self.rip.knowledge().model.event(job.event).is_some_and(lacks_items) {
+            self.survey().await?;
+        }
         let Some(event) = self.rip.knowledge().model.event(job.event).cloned() else { return Ok(None) };
         if event.class == Class::Button && event.window_id != WindowId::MAIN && words::accepts(&event.name) {
             self.complete_form(event.window_id).await?;
         }
         let expects_window = job.task == Task::FireAndWait
             || words::promises_a_dialog(&event.name)
+            || (job.tier == Tier::Reveals && event.class == Class::RadioButton)
             || event.class.is_window()
             || words::dismisses(&event.name);
         let (action, entries) = (self.action_for(&event), self.entries_in_view());
@@ -247,10 +252,17 @@ impl<S: Subject> Explorer<'_, S> {
         let mut knowledge = self.rip.knowledge();
         let failures = job.failures + weight;
         if failures <= MAX_FAILURES {
-            let (tier, failed_in) =
-                if failures == MAX_FAILURES { (Tier::Endings, Some(self.visit.number)) } else { (job.tier, None) };
+            let (tier, failed_in) = if failures == MAX_FAILURES {
+                (Tier::Endings, Some(self.visit.number))
+            } else {
+                (job.tier.max(Tier::Leaves), None)
+            };
             knowledge.frontier.add(Job { failures, tier, failed_in, ..job.clone() }, false);
-        } else if job.task == Task::Fire {
+        }
+        // A step that failed says more than a route that then did not lead there.
+        let has_reason =
+            knowledge.model.event(job.event).is_some_and(|event| matches!(event.skip, Some(Skip::Failed(_))));
+        if job.task == Task::Fire && !has_reason {
             knowledge.model.set_skip(job.event, Some(reason));
         }
     }

@@ -1,6 +1,9 @@
 //! What the workers share: the model, and the jobs that follow from it.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use restring_model::{
     Class, Node, States,
@@ -20,6 +23,9 @@ pub struct Knowledge {
     /// The jobs that are under way.
     pub busy: usize,
     pub starts: usize,
+    /// The time that steps have taken, and that surveys have.
+    pub stepping: Duration,
+    pub surveying: Duration,
     /// Steps that leave the main window with unsaved work.
     pub edit: Option<Route>,
     /// The step after those that selects what was typed.

@@ -61,10 +61,13 @@ impl<S: Subject> Explorer<'_, S> {
 
     /// Gets to where the job's event can be fired: from here if that works, else from a fresh start.
     pub async fn reach(&mut self, job: &Job) -> Result<bool> {
-        let routes = self.routes_for(job);
+        let mut routes = self.routes_for(job);
+        // A menu item may seem enabled at the start, until its menu opens and has a closer look.
+        let was_disabled =
+            job.failures > 0 && self.rip.knowledge().model.event(job.event).is_some_and(|event| event.gated);
+        routes.retain(|route| !(was_disabled && route.is_empty()));
         if self.is_running() && job.failed_in != Some(self.visit.number) {
-            // A menu item may be enabled only until its menu opens and has a closer look.
-            let route = routes.iter().find(|route| job.failures == 0 || !route.is_empty()).cloned().unwrap_or_default();
+            let route = routes.first().cloned().unwrap_or_default();
             if self.walk_over(job.event, &route).await? {
                 return Ok(true);
             }

@@ -43,8 +43,9 @@ pub fn promises_a_dialog(name: &str) -> bool {
     name.ends_with("...") || name.ends_with('…')
 }
 
+/// A longer name with such a word, as in "Find Next Selection", is more likely a command.
 pub fn likely_opens(name: &str) -> bool {
-    promises_a_dialog(name) || words(name).any(|word| OPENERS.contains(&word.as_str()))
+    promises_a_dialog(name) || (words(name).count() <= 2 && words(name).any(|word| OPENERS.contains(&word.as_str())))
 }
 
 /// Leaves a dialog, and changes nothing.
