@@ -35,15 +35,16 @@ fn a_password_is_not_recorded_when_revealed_unechoed_or_typed_with_no_known_focu
 fn clicks_that_do_nothing_leave_no_step_and_a_title_bar_closes() {
     let plain = "frame App\n  label Hint\n  push-button Send | disabled\n  text Body";
     let [start, with_menu, with_dialog] =
-        ["", "\nwindow\n  menu-item Copy", "\ndialog About"].map(|more| sketch::screen(&format!("{plain}{more}")));
+        ["", "\nwindow\n  menu-item Copy", "\ndialog Save?"].map(|more| sketch::screen(&format!("{plain}{more}")));
     let mut transcript = Transcript::default();
     for caption in ["Hint", "Send", "Body"] {
         transcript.click(Click::Single, &start, Some(named(&start, caption)), &start);
     }
     transcript.click(Click::Right, &start, Some(named(&start, "Body")), &with_menu);
     transcript.click(Click::Single, &with_menu, Some(named(&with_menu, "Hint")), &start);
+    transcript.click(Click::Single, &start, None, &with_dialog);
     transcript.click(Click::Single, &with_dialog, None, &start);
-    assert_eq!(lines(&transcript), [r#"Dialog("About").Close"#]);
+    assert_eq!(lines(&transcript), ["Close", r#"Dialog("Save?").Close"#]);
 }
 
 #[test]

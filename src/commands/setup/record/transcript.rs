@@ -43,7 +43,10 @@ impl Transcript {
         }
         let Some((hit, node)) = hit.zip(control).filter(|(_, node)| !node.is_window()) else {
             let closed = before.windows().filter(|window| after.get(window.id).is_none());
-            return self.steps.extend(closed.last().map(|window| Step::new(describe(window), Action::Close)));
+            // A window may ask a question before it closes.
+            let asks = after.front().is_some_and(|front| before.get(front.id).is_none());
+            let window = closed.last().or(before.front().filter(|_| asks));
+            return self.steps.extend(window.map(|window| Step::new(describe(window), Action::Close)));
         };
         if !node.is(States::ENABLED) || node.blocked_by().is_some() {
             return;
