@@ -3,18 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use restring_model::{
-    Action, Class, Role, Step,
-    graph::{Atom, Event, EventId, EventKind, Fact, Gesture, Model, Outcome, Skip, WindowId},
+    Action, Class, Role, Screen, Signature, Step, Widget,
+    graph::{Atom, Event, EventId, EventKind, Fact, Gesture, Model, Outcome, Route, Skip, WindowId, sample_value},
 };
 
 use super::{Manner, Operator, Override, domain::widget_of};
 use crate::matching::{
     Words,
-    vocabulary::{DISMISSIVE, NEGATIVE, tells_of_trouble},
+    vocabulary::{DISMISSIVE, NEGATIVE, WIDENING, tells_of_trouble},
 };
-
-/// For a field that must be filled, and never was. Text, number and date fields all take it.
-const ANY_TEXT: &str = "1";
 
 /// What is learned from a model as a whole.
 pub(super) struct Lessons<'a> {
@@ -22,6 +19,8 @@ pub(super) struct Lessons<'a> {
     /// The widgets that some event hides, as a wizard's Next does.
     hidden: HashSet<EventId>,
     errors: HashSet<WindowId>,
+    /// For each widget that lies off its window, the button that widens that.
+    wideners: HashMap<EventId, EventId>,
     tabs: HashMap<(WindowId, Option<EventId>), Vec<EventId>>,
     pub fresh: HashMap<WindowId, Vec<Fact>>,
 }
@@ -36,6 +35,7 @@ impl<'a> Lessons<'a> {
             model,
             hidden: model.events().flat_map(Event::effects).filter_map(hides).collect(),
             errors: in_prompts.filter(|(_, text)| tells_of_trouble(text)).map(|(window, _)| window).collect(),
+            wideners: wideners(model),
             tabs: HashMap::new(),
             fresh: HashMap::new(),
         };
@@ -60,7 +60,7 @@ impl<'a> Lessons<'a> {
         let is_place = |need: &Fact| need.atom == Atom::Enabled(event.id) || widget_of(&need.atom) == event.tab;
         let mut facts = self.needs(event).split_off(1);
         facts.retain(|need| match need.atom {
-            Atom::Shown(_) => !event.latent,
+            Atom::Shown(_) => !event.latent && !self.wideners.contains_key(&event.id),
             _ => event.initial || (comes_with_window && is_place(need)),
         });
         if event.signature.role == Role::CheckMenuItem {
@@ -73,7 +73,7 @@ impl<'a> Lessons<'a> {
 
     fn needs(&self, event: &Event) -> Vec<Fact> {
         let mut needs = event.requires();
-        if self.hidden.contains(&event.id) && !event.latent {
+        if (self.hidden.contains(&event.id) || self.wideners.contains_key(&event.id)) && !event.latent {
             needs.insert(1, Atom::Shown(event.id).into());
         }
         needs
@@ -99,7 +99,10 @@ impl<'a> Lessons<'a> {
         let mut operators = Vec::new();
         for (action, own) in self.variants(event, &step.action) {
             for (condition, seen) in &outcomes {
-                let effects = settle(&own, seen);
+                let mut effects = settle(&own, seen);
+                effects.retain(|fact| !matches!(fact.atom, Atom::Open(window) if self.is_passing(window)));
+                let widened = self.wideners.iter().filter(|(_, widener)| **widener == event.id);
+                effects.extend(widened.map(|(&id, _)| Fact::from(Atom::Shown(id))));
                 let is_elsewhere = |fact: &&Fact| match fact.atom {
                     Atom::Changed(id) => id != event.id,
                     _ => matches!(fact.atom, Atom::Wrote(_)),
@@ -123,6 +126,11 @@ impl<'a> Lessons<'a> {
         operators
     }
 
+    /// A tool tip, or a combo box's list, which nobody has to close.
+    fn is_passing(&self, window: WindowId) -> bool {
+        self.model.window(window).is_some_and(|known| known.is_popup()) && self.model.events_in(window).next().is_none()
+    }
+
     fn supposed_effects(&self, event: &Event) -> Vec<Fact> {
         let in_prompt = self.model.window(event.window_id).is_some_and(|window| window.prompt);
         let closes = event.kind == EventKind::Closes || (in_prompt && !event.is_submenu());
@@ -138,7 +146,7 @@ impl<'a> Lessons<'a> {
             _ if event.gesture != Gesture::Main => Vec::new(),
             Class::CheckBox => return both(Atom::Checked(id), set("ON"), set("OFF")),
             Class::Field if turns_on(action) => return both(Atom::Filled(id), action.clone(), set("")),
-            Class::Field => return both(Atom::Filled(id), set(ANY_TEXT), set("")),
+            Class::Field => return both(Atom::Filled(id), set(&text_for(event)), set("")),
             Class::Menu if event.signature.role == Role::CheckMenuItem => {
                 return both(Atom::Checked(id), action.clone(), action.clone());
             }
@@ -160,11 +168,32 @@ impl<'a> Lessons<'a> {
     }
 }
 
+/// For a field that never was filled.
+fn text_for(field: &Event) -> String {
+    let Signature { role, name, label, description, .. } = field.signature.clone();
+    let alone = Screen::from_iter([(0, Widget { role, name, label, description, ..Widget::default() }.into())]);
+    sample_value(alone.node(0))
+}
+
+/// A showing widget whose step failed may work in a wider window, and one that was reached by widening needs that.
+fn wideners(model: &Model) -> HashMap<EventId, EventId> {
+    let widens = |event: &&Event| event.class == Class::Button && WIDENING.contains(&Words::of(&event.name).key());
+    let mut wideners = HashMap::new();
+    for widener in model.events().filter(widens) {
+        let is_on_route = |event: &Event| event.route.iter().flat_map(Route::hops).any(|hop| hop.event == widener.id);
+        let is_off =
+            |event: &&Event| matches!(event.skip, Some(Skip::Failed(_))) || (!event.gated && is_on_route(event));
+        wideners.extend(model.events_in(widener.window_id).filter(is_off).map(|event| (event.id, widener.id)));
+    }
+    wideners
+}
+
 /// The effects of one variant. What was seen to go both ways is taken to come true.
 fn settle(own: &[Fact], seen: &[Fact]) -> Vec<Fact> {
     // What switching on was seen to do says nothing of switching off.
-    let was_other_variant = own.first().is_some_and(|fact| {
-        !seen.contains(fact) && (!fact.holds || seen.contains(&!fact.clone())) || (!fact.holds && is_filling(fact))
+    let was_other_variant = own.first().is_some_and(|fact| match fact.holds {
+        true => !seen.contains(fact) && seen.contains(&!fact.clone()),
+        false => !seen.contains(fact) || matches!(fact.atom, Atom::Filled(_)),
     });
     let stands = |fact: &&Fact| {
         !was_other_variant
@@ -172,10 +201,6 @@ fn settle(own: &[Fact], seen: &[Fact]) -> Vec<Fact> {
             && (fact.holds || !seen.contains(&!(*fact).clone()))
     };
     own.iter().chain(seen.iter().filter(stands)).cloned().collect()
-}
-
-fn is_filling(fact: &Fact) -> bool {
-    matches!(fact.atom, Atom::Filled(_))
 }
 
 /// False for an action that empties a field or clears a check box.

@@ -5,7 +5,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use restring_model::graph::{Atom, Fact, WindowId};
+use restring_model::{
+    Step,
+    graph::{Atom, Fact, WindowId},
+};
 
 use super::{Domain, Goal, Operator, Planner, Want, domain::widget_of, state::lasts};
 
@@ -38,7 +41,8 @@ impl Planner<'_> {
         }
         let mut actions = String::new();
         for (id, operator) in domain.operators.iter().enumerate().filter(|(_, operator)| operator.is_safe) {
-            actions += &writer.schema(&Want::ready(operator), Some(operator)).text(&format!("do-{id}"), Some(operator));
+            actions +=
+                &writer.schema(&Want::ready(operator), Some(operator)).text(&format!("do-{id}"), Some(&operator.step));
         }
         for (goal, aim) in aims.iter().enumerate() {
             for (way, (want, fired)) in aim.ways.iter().enumerate() {
@@ -46,7 +50,7 @@ impl Planner<'_> {
                 let mut schema = writer.schema(want, operator);
                 schema.needs.push(format!("(reached-{goal})"));
                 schema.adds.push(format!("(reached-{})", goal + 1));
-                actions += &schema.text(&format!("goal-{}-{way}", goal + 1), operator);
+                actions += &schema.text(&format!("goal-{}-{way}", goal + 1), aim.step.or(operator.map(|op| &op.step)));
             }
         }
         let facts: BTreeSet<&Fact> = writer.needed.values().flatten().collect();
@@ -121,7 +125,7 @@ impl Writer<'_, '_> {
 
 impl Schema {
     /// Nothing for an action without effects.
-    fn text(self, name: &str, operator: Option<&Operator<'_>>) -> String {
+    fn text(self, name: &str, step: Option<&Step>) -> String {
         let deletes = self.deletes.iter().map(|atom| format!("(not {atom})"));
         let effects: Vec<String> = self.adds.iter().cloned().chain(deletes).collect();
         if effects.is_empty() {
@@ -129,7 +133,7 @@ impl Schema {
         }
         format!(
             "  (:action {name}{}    :parameters ({})\n    :precondition (and {})\n    :effect (and {}))\n",
-            operator.map_or("\n".into(), |operator| comment(&operator.step.to_string())),
+            step.map_or("\n".into(), |step| comment(&step.to_string())),
             self.parameters.join(" "),
             self.needs.join(" "),
             effects.join(" "),

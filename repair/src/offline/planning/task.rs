@@ -28,7 +28,7 @@ pub(super) struct Aim<'g> {
     /// Each way to reach it: what must hold, and the operator that is then fired.
     pub ways: Vec<(Want, Option<usize>)>,
     /// The step that stands in the script for it.
-    step: Option<&'g Step>,
+    pub step: Option<&'g Step>,
 }
 
 /// One line of a script: an operator's own step, or a goal's.

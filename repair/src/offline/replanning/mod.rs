@@ -53,7 +53,7 @@ impl<'a> Replanner<'a> {
     /// The overrides are of the new model's operators.
     pub fn with_overrides(old: &'a Model, new: &'a Model, overrides: &[Override]) -> Replanner<'a> {
         let diff = diff(old, new);
-        Replanner {
+        let mut replanner = Replanner {
             old: Catalogue::new(old),
             new: Catalogue::new(new),
             old_planner: Planner::new(old, &[]),
@@ -63,6 +63,30 @@ impl<'a> Replanner<'a> {
             removed: diff.removed.iter().map(|event| event.id).collect(),
             candidates: HashMap::new(),
             explored: None,
+        };
+        replanner.inherit_reveals();
+        replanner
+    }
+
+    /// A rip does not see an event show what was showing already. The old build's word stands for that, as long as
+    /// the event still opens and closes the same windows.
+    fn inherit_reveals(&mut self) {
+        let is_window = |fact: &&Fact| matches!(fact.atom, Atom::Open(_));
+        for old in &self.old_planner.domain.operators {
+            let reveals = old.effects.iter().filter(|fact| fact.holds && matches!(fact.atom, Atom::Shown(_)));
+            let reveals: Vec<Fact> = reveals.filter_map(|fact| self.translate(fact)).collect();
+            let Some(event) = self.matched(old.event).filter(|_| !reveals.is_empty()) else { continue };
+            let windows: Vec<Fact> = old.effects.iter().filter(is_window).filter_map(|f| self.translate(f)).collect();
+            for id in self.planner.domain.of_event(event.id) {
+                let new = &mut self.planner.domain.operators[id];
+                let shows_others = new.effects.iter().any(|fact| matches!(fact.atom, Atom::Shown(_)));
+                if new.step.action == old.step.action
+                    && !shows_others
+                    && new.effects.iter().filter(is_window).eq(&windows)
+                {
+                    new.effects.extend(reveals.iter().cloned());
+                }
+            }
         }
     }
 

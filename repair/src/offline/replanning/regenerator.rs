@@ -53,6 +53,18 @@ impl<'a> Replanner<'a> {
         proposals
     }
 
+    /// Whether the new model lets the script go as it is written.
+    pub fn still_serves(&mut self, script: &[PlacedStep]) -> bool {
+        let past = self.recall(script);
+        let moves = self.attempt(script, &past, None, true);
+        moves.is_some_and(|moves| {
+            moves
+                .iter()
+                .map(|made| made.event.and(Some(&made.step)))
+                .eq(script.iter().zip(&past).map(|(own, past)| past.event.and(Some(&own.step))))
+        })
+    }
+
     /// Plans the script's task anew, keeping none of its ways and reusing no earlier plan.
     pub fn regenerate_from_scratch(&mut self, script: &[PlacedStep]) -> Option<Vec<Change>> {
         let past = self.recall(script);
@@ -108,6 +120,13 @@ impl<'a> Attempt<'_, 'a> {
     fn take(&mut self, at: usize, next: Option<usize>) -> Option<()> {
         let (step, past) = (&self.script[at].step, &self.past[at]);
         let mut event = self.counterpart(at);
+        // What opened a window now opens a menu, which the step of its item does anyway.
+        if past.purpose == Purpose::Way
+            && event.is_some_and(Event::is_submenu)
+            && !past.event.is_some_and(Event::is_submenu)
+        {
+            return Some(());
+        }
         if past.purpose == Purpose::Leave {
             let is_open = |event: &&Event| self.is_blind || self.state.window(event.window_id).is_some();
             let form = self.state.windows.last().filter(|top| top.entered && top.id != WindowId::MAIN);

@@ -11,7 +11,7 @@ use super::{
     walk::{Walk, source_of},
 };
 use crate::{
-    Entry, Subject,
+    Author, Entry, Subject,
     offline::{catalogue::label, moves::Move},
 };
 
@@ -99,7 +99,18 @@ impl<'a> Walk<'_, 'a> {
             return Ok(());
         }
         let subject = Subject::After { step: self.public(&x), comes: prompt.title.clone() };
-        let Some(entry) = self.known(&subject) else { return Err(self.ask_of_prompt(subject, prompt)) };
+        // A run files a prompt under its title and message.
+        let is_of_it =
+            |entry: &&Entry| matches!(&entry.subject, Subject::After { comes, .. } if comes.starts_with(&prompt.title));
+        let of_a_run = || {
+            [Author::Person, Author::Proof]
+                .into_iter()
+                .find_map(|by| self.mender.knowledge.after(&x, by).into_iter().find(is_of_it))
+                .cloned()
+        };
+        let Some(entry) = self.known(&subject).or_else(of_a_run) else {
+            return Err(self.ask_of_prompt(subject, prompt));
+        };
         let (decider, answers) = (self.obey(&entry)?, entry.steps_for(&x));
         let is_remap = entry.kind == DecisionKind::Remap;
         self.report(entry.kind, decider, (is_remap || answers.is_empty()).then_some(&x), &answers, source_of(&entry));

@@ -2,7 +2,7 @@
 
 use restring_model::{
     Class, Decider, DecisionKind, Step,
-    graph::{Event, EventId},
+    graph::{Event, EventId, WindowId},
 };
 
 use super::{
@@ -45,9 +45,8 @@ impl<'a> Walk<'_, 'a> {
             return Ok(as_is(step));
         }
         if let Some((new, decider, evidence)) = self.guess(step, successor)
-            && !self.mender.knowledge.rejects(&subject, std::slice::from_ref(&new))
+            && self.propose(DecisionKind::Remap, decider, step, std::slice::from_ref(&new), evidence)
         {
-            self.report(DecisionKind::Remap, decider, Some(step), std::slice::from_ref(&new), evidence);
             return Ok(as_is(&new));
         }
         if depth > 0 || widget.is_some() || step.locator().is_none() || checks_absence(step) {
@@ -132,10 +131,9 @@ impl<'a> Walk<'_, 'a> {
         let in_dialog = locator.0.iter().any(|link| link.class == Class::Dialog);
         let is_same = |new: &Profile, event: &Event| {
             let mut containers = new.containers.iter();
-            let main = restring_model::graph::WindowId::MAIN;
             new.class == old.class
                 && new.captions.iter().any(|caption| caption.key() == old.key())
-                && if in_dialog { new.window.key() == old.window.key() } else { event.window_id == main }
+                && if in_dialog { new.window.key() == old.window.key() } else { event.window_id == WindowId::MAIN }
                 && old.containers.iter().all(|own| containers.any(|container| container.key() == own.key()))
                 && (old.class != Class::Menu || old.containers.len() == new.containers.len())
         };

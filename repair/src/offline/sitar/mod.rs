@@ -1,6 +1,7 @@
 //! SITAR: repair on the annotated event-flow graph, with a person deciding what the graph cannot.
 
 mod edges;
+mod flows;
 mod mapping;
 mod questions;
 mod tables;
@@ -14,6 +15,7 @@ use restring_model::{
 };
 
 use super::{
+    Replanner,
     catalogue::{Catalogue, label},
     planning::Planner,
 };
@@ -32,12 +34,17 @@ pub enum Stop {
     Decided(DecisionKind, String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Mending {
-    /// The decisions that were made, up to the stop if there is one.
+    /// For the whole script. Beside an open question, it is the regenerator's guess.
+    pub proposal: Option<Vec<Change>>,
+    /// The position of the step that the graph cannot repair, and why.
+    pub stop: Option<(usize, Stop)>,
+    /// How the two models show that a part of the script's task is gone, if they do.
+    pub gone: Option<String>,
+    /// The decisions that were made, as a report shows them and as a person can reject or undo them.
     pub repairs: Vec<Repair>,
-    /// The proposal; or the position of the step at which repair stopped, and why.
-    pub outcome: Result<Vec<Change>, (usize, Stop)>,
+    pub entries: Vec<Entry>,
 }
 
 /// The old build's model, and what each of its events has become.
@@ -47,6 +54,7 @@ struct Earlier<'a> {
     /// The new events that are old ones.
     survivors: HashSet<EventId>,
     removed: HashSet<EventId>,
+    replanner: Replanner<'a>,
 }
 
 /// Repairs a suite, script by script. Each decision serves all the scripts after it.
@@ -68,6 +76,7 @@ impl<'a> Mender<'a> {
             let diff = diff(old, model);
             Earlier {
                 catalogue: Catalogue::new(old),
+                replanner: Replanner::new(old, model),
                 survivors: diff.matches.values().copied().collect(),
                 matches: diff.matches,
                 removed: diff.removed.iter().map(|event| event.id).collect(),
@@ -86,17 +95,26 @@ impl<'a> Mender<'a> {
         mender
     }
 
-    /// Repairs one script. `ask` gives a person's decision on a question, if there is one to be had.
-    pub fn mend(&mut self, script: &[PlacedStep], mut ask: impl FnMut(&OpenQuestion) -> Option<Entry>) -> Mending {
+    /// Repairs one script. `ask` gives a person's decisions on a question, if there are any to be had.
+    pub fn mend(
+        &mut self,
+        script: &[PlacedStep],
+        mut ask: impl FnMut(&OpenQuestion, &Knowledge) -> Vec<Entry>,
+    ) -> Mending {
         let mut asked: Vec<String> = Vec::new();
         loop {
-            let mending = Walk::through(self, script, &asked);
-            let Err((_, Stop::Question(question))) = &mending.outcome else { return mending };
-            let Some(entry) = (asked.len() < MAX_QUESTIONS_FOR_A_SCRIPT).then(|| ask(question)).flatten() else {
-                return mending;
+            let mending = Walk::new(self, script, &asked).finish();
+            let entries = match &mending.stop {
+                Some((_, Stop::Question(question))) if asked.len() < MAX_QUESTIONS_FOR_A_SCRIPT => {
+                    ask(question, &self.knowledge)
+                }
+                _ => Vec::new(),
             };
-            asked.push(entry.subject.id());
-            self.knowledge.add(entry);
+            if entries.is_empty() {
+                return self.follow_flow(script, mending);
+            }
+            asked.extend(entries.first().map(|entry| entry.subject.id()));
+            self.knowledge.extend(entries);
             self.tables = Tables::of(&self.knowledge, &mut self.catalogue);
             self.questions.clear();
         }

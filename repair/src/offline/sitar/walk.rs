@@ -5,10 +5,7 @@ use restring_model::{Action, Decider, DecisionKind, PlacedStep, Repair, Role, SE
 use super::{Mender, Mending, Stop};
 use crate::{
     Author, Entry, Subject,
-    offline::{
-        catalogue::label,
-        moves::{Move, changes},
-    },
+    offline::moves::{Move, changes},
 };
 
 pub(super) struct Walk<'w, 'a> {
@@ -21,20 +18,23 @@ pub(super) struct Walk<'w, 'a> {
     pub is_joined: bool,
     /// The questions that were asked for this script, and whose answers it has not used yet.
     asked: Vec<String>,
-    repairs: Vec<Repair>,
+    pub mending: Mending,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
-    pub fn through(mender: &'w mut Mender<'a>, script: &'w [PlacedStep], asked: &[String]) -> Mending {
-        let (moves, repairs) = Default::default();
-        let mut walk = Walk { mender, script, at: 0, moves, is_joined: false, asked: asked.to_vec(), repairs };
-        while walk.at < script.len() {
-            if let Err(stop) = walk.take() {
-                return Mending { repairs: walk.repairs, outcome: Err((walk.at, stop)) };
+    pub fn new(mender: &'w mut Mender<'a>, script: &'w [PlacedStep], asked: &[String]) -> Self {
+        let (moves, mending) = Default::default();
+        Walk { mender, script, at: 0, moves, is_joined: false, asked: asked.to_vec(), mending }
+    }
+
+    pub fn finish(mut self) -> Mending {
+        while self.at < self.script.len() {
+            if let Err(stop) = self.take() {
+                return Mending { stop: Some((self.at, stop)), ..self.mending };
             }
-            walk.at += 1;
+            self.at += 1;
         }
-        Mending { repairs: walk.repairs, outcome: Ok(changes(script, walk.moves)) }
+        Mending { proposal: Some(changes(self.script, self.moves)), ..self.mending }
     }
 
     fn take(&mut self) -> Result<(), Stop> {
@@ -83,6 +83,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let position = self.asked.iter().position(|asked| Some(asked) == id.as_ref());
         let decider =
             position.map(|position| self.asked.swap_remove(position)).map_or(Decider::Reused, |_| Decider::Asked);
+        self.mending.entries.push(entry.clone());
         if matches!(entry.kind, DecisionKind::Unreachable | DecisionKind::Obsolete | DecisionKind::Bug) {
             self.report(entry.kind, decider, Some(&self.script[self.at].step), &[], "a person said so");
             return Err(Stop::Decided(entry.kind, entry.reason.clone()));
@@ -90,10 +91,22 @@ impl<'w, 'a> Walk<'w, 'a> {
         Ok(decider)
     }
 
+    /// Notes a change that no entry stands behind, unless a person has rejected it. Says whether it may be made.
+    pub fn propose(&mut self, kind: DecisionKind, decider: Decider, old: &Step, new: &[Step], evidence: &str) -> bool {
+        let public = self.publisher(new.iter().chain([old]));
+        let (subject, steps) = (Subject::Step { step: public(old) }, new.iter().map(public).collect::<Vec<_>>());
+        let is_allowed = !self.mender.knowledge.rejects(&subject, &steps);
+        if is_allowed {
+            self.report(kind, decider, (kind != DecisionKind::Insert).then_some(old), new, evidence);
+            self.mending.entries.push(Entry::new(subject, kind, steps, Author::Proof));
+        }
+        is_allowed
+    }
+
     pub fn report(&mut self, kind: DecisionKind, decider: Decider, old: Option<&Step>, new: &[Step], evidence: &str) {
-        let hides = old.into_iter().chain(new).any(|step| self.is_secret(step));
-        let text = |step: &Step| if hides { masked(step) } else { step.clone() }.to_string();
-        self.repairs.push(Repair {
+        let public = self.publisher(new.iter().chain(old));
+        let text = |step: &Step| public(step).to_string();
+        self.mending.repairs.push(Repair {
             kind,
             decider,
             line: self.script[self.at].place.statement.line,
@@ -107,15 +120,17 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     /// The step as questions and knowledge may hold it.
     pub fn public(&mut self, step: &Step) -> Step {
-        if self.is_secret(step) { masked(step) } else { step.clone() }
+        self.publisher([step].into_iter())(step)
+    }
+
+    /// The old and new steps of one change hold the same text, so it is masked in all if one types a password.
+    fn publisher<'s>(&mut self, mut steps: impl Iterator<Item = &'s Step>) -> fn(&Step) -> Step {
+        if steps.any(|step| self.is_secret(step)) { masked } else { Step::clone }
     }
 
     fn is_secret(&mut self, step: &Step) -> bool {
         let old = self.mender.earlier.as_mut().and_then(|earlier| earlier.catalogue.widget(step));
-        match self.mender.catalogue.widget(step).or(old) {
-            Some(widget) => widget.signature.role == Role::PasswordText,
-            None => label(step).to_lowercase().contains("pass"),
-        }
+        self.mender.catalogue.widget(step).or(old).is_some_and(|widget| widget.signature.role == Role::PasswordText)
     }
 }
 

@@ -24,10 +24,10 @@ fn a_task_gives_several_different_scripts() {
     let model = model();
     let goals = [Goal::Step(step("New/Field:City=Oslo")), Goal::Fact(fact_named(&model, "Changed items").unwrap())];
     let expected = [
-        "Button:New; New/Field:City=Oslo; New/Field:Name=1; New/Button:Save",
-        "Menu:File>New Item; New/Field:City=Oslo; New/Field:Name=1; New/Button:Save",
-        "Button:New; New/Field:Name=1; New/Field:City=Oslo; New/Button:Save",
-        "Menu:File>New Item; New/Field:Name=1; New/Field:City=Oslo; New/Button:Save",
+        "Button:New; New/Field:City=Oslo; New/Field:Name=Sample; New/Button:Save",
+        "Menu:File>New Item; New/Field:City=Oslo; New/Field:Name=Sample; New/Button:Save",
+        "Button:New; New/Field:Name=Sample; New/Field:City=Oslo; New/Button:Save",
+        "Menu:File>New Item; New/Field:Name=Sample; New/Field:City=Oslo; New/Button:Save",
     ];
     assert_eq!(plans(&mut Planner::new(&model, &[]), &goals, 9), expected);
 }
@@ -57,7 +57,9 @@ fn drafts_cover_what_the_suite_does_not() {
     let model = model();
     let suite = script("Button:New; New/Field:Name=Ada; New/Field:City=Oslo; New/Button:Cancel; Table:Items=1");
     let drafts = Planner::new(&model, &[]).drafts(suite.iter().map(|placed| &placed.step));
-    let expected =
-        ["Button:New; New/Field:Name=1; New/Button:Save; ?Dialog:New=False", "Menu:File>New Item; ?Dialog:New=True"];
+    let expected = [
+        "Button:New; New/Field:Name=Sample; New/Button:Save; ?Dialog:New=False",
+        "Menu:File>New Item; ?Dialog:New=True",
+    ];
     assert_eq!(drafts.iter().map(|(_, steps)| written(steps)).collect::<Vec<_>>(), expected);
 }

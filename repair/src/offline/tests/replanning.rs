@@ -80,7 +80,7 @@ fn a_new_required_field_is_filled_and_one_that_never_was_needed_is_not() {
         })
     };
     let (old, new) = (needing_all(&["Name", "Note"]), needing_all(&["Name", "Note", "Code"]));
-    let after = "Button:New; New/Field:Name=Ada; New/Field:Code=1; New/Button:Save";
+    let after = "Button:New; New/Field:Name=Ada; New/Field:Code=Sample; New/Button:Save";
     assert_replans(&old, &new, "Button:New; New/Field:Name=Ada; New/Button:Save", after);
 }
 

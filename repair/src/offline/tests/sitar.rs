@@ -10,19 +10,19 @@ use crate::{
 #[track_caller]
 fn mend(mender: &mut Mender<'_>, text: &str, kinds: &[DecisionKind]) -> (String, String) {
     let mut kinds = kinds.iter();
-    let mending = mender.mend(&script(text), |question| {
-        let kind = *kinds.next()?;
+    let mending = mender.mend(&script(text), |question, _| {
+        let Some(&kind) = kinds.next() else { return Vec::new() };
         let choice = question.choices.iter().find(|choice| choice.kind == kind).expect("an answer of that kind");
-        Some(Entry::new(question.subject.clone(), kind, choice.steps.clone(), Author::Person))
+        vec![Entry::new(question.subject.clone(), kind, choice.steps.clone(), Author::Person)]
     });
     assert_eq!(kinds.next(), None);
     let decisions: Vec<String> = mending.repairs.iter().map(|r| format!("{:?} {:?}", r.decider, r.kind)).collect();
-    (proposed(&mending.outcome.unwrap()), decisions.join(", "))
+    (proposed(&mending.proposal.unwrap()), decisions.join(", "))
 }
 
 fn question(mender: &mut Mender<'_>, text: &str) -> OpenQuestion {
-    match mender.mend(&script(text), |_| None).outcome {
-        Err((_, Stop::Question(question))) => *question,
+    match mender.mend(&script(text), |_, _| Vec::new()).stop {
+        Some((_, Stop::Question(question))) => *question,
         other => panic!("{other:?}"),
     }
 }
@@ -158,4 +158,36 @@ fn a_baseline_maps_a_rename_unasked_and_offers_no_widget_that_lives_on() {
     let choices =
         question(&mut Mender::new(&new, Some(&old), Knowledge::default()), "Button:New; New/Field:Last Name=B").choices;
     assert!(choices.iter().all(|choice| choice.kind != Remap));
+}
+
+#[test]
+fn a_baseline_gives_a_changed_flow_its_plan_until_a_person_rejects_that() {
+    let old = form();
+    let new = App::with(|app| {
+        let form = app.form("New", &["Name", "Role", "E-mail", "Code"], "Save");
+        app.builder.condition(form.save, Atom::Filled(form.fields[3]));
+    });
+    let text = "Button:New; New/Field:Name=Ada; New/Button:Save";
+    let mut mender = Mender::new(&new, Some(&old), Knowledge::default());
+    let planned = "Button:New; New/Field:Name=Ada; New/Field:Code=Sample; New/Button:Save";
+    assert_eq!(mend(&mut mender, text, &[]), (planned.into(), "Found Insert".into()));
+    let mut knowledge = Knowledge::default();
+    let entries = mender.mend(&script(text), |_, _| Vec::new()).entries;
+    knowledge.extend(entries.into_iter().map(|entry| Entry { kind: Reject, by: Author::Person, ..entry }));
+    assert_eq!(mend(&mut Mender::new(&new, Some(&old), knowledge), text, &[]).0, text);
+}
+
+#[test]
+fn a_password_stays_out_of_questions_and_reports() {
+    let model = App::with(|app| {
+        let form = app.form("Log In", &["PIN"], "OK");
+        app.builder.edit(form.fields[0]).signature.role = restring_model::Role::PasswordText;
+    });
+    let mut mender = mender(&model);
+    let mending = mender.mend(&script("Log In/Field:pin=4711"), |question, _| {
+        assert!(!format!("{question:?}").contains("4711"));
+        vec![Entry::new(question.subject.clone(), Insert, question.choices[0].steps.clone(), Author::Person)]
+    });
+    assert!(!format!("{:?}{:?}", mending.repairs, mending.entries).contains("4711"));
+    assert_eq!(proposed(&mending.proposal.unwrap()), "Button:Log In; Log In/Field:PIN=4711");
 }
