@@ -154,6 +154,13 @@ pub fn marks_of(trace: &Trace, index: usize) -> Vec<Mark<'_>> {
             marks.extend((opened_by_button && stays_open && offers_choices).then_some(Mark::Shown(node)));
             continue;
         }
+        // What a toolkit's file chooser lists is only the way to a file.
+        if !node.is_window()
+            && node.window().role == Role::FileChooser
+            && record.target().is_none_or(|target| target.id != node.id || node.class() == Class::Table)
+        {
+            continue;
+        }
         let holder =
             upwards.find(|part| part.class() == Class::Table).or(node.parent().filter(|_| node.class() == Class::Tab));
         let holder = holder.and_then(|holder| outcome.get(holder.id).and(before.get(holder.id)));

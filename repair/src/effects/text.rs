@@ -16,7 +16,7 @@ const MAX_TOKENS: usize = 2000;
 static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
     let month = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
     let kinds = [
-        r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?: ?[ap]m)?",
+        r"[0-9]{1,2}\u{200e}?[:∶][0-9]{2}(?:\u{200e}?[:∶][0-9]{2}(?:\.[0-9]+)?)?(?:\s?[ap]m)?",
         r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2,4}",
         &format!(
             r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{month} +[0-9]{{1,2}}|[0-9]{{1,2}} {month})(?:,? [0-9]{{4}})?"

@@ -63,6 +63,14 @@ impl Profile {
         }
     }
 
+    /// Takes a text out of it, wherever the widget repeats it.
+    pub(super) fn forget(&mut self, text: &Words) {
+        self.captions.retain(|words| words != text);
+        if self.description == *text {
+            self.description = Words::default();
+        }
+    }
+
     pub fn key(&self) -> &str {
         self.captions.first().map_or("", Words::key)
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use restring_model::{Class, Node, Role, Screen};
 
-use super::Profile;
+use super::{Profile, Words};
 
 #[derive(Debug)]
 pub struct Side {
@@ -23,7 +23,7 @@ impl Side {
             let mut profile = matters(node).then(|| Profile::of(node))?;
             let shows_a_value = veil.is_some_and(|text| node.name == text || node.name.contains(char::is_numeric));
             if node.class() == Class::Label && shows_a_value {
-                profile.captions.retain(|words| *words != super::Words::of(&node.name));
+                profile.forget(&Words::of(&node.name));
             }
             Some(profile)
         };

@@ -8,6 +8,7 @@ mod interludes;
 mod lessons;
 mod locate;
 mod menus;
+mod plans;
 mod recall;
 #[cfg(test)]
 mod tests;

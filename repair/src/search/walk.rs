@@ -6,6 +6,7 @@ use restring_model::{Screen, Step};
 
 use super::{
     DeadEnd, Found, Lab, Stop,
+    plans::plans,
     ways::{MAX_DETOURS, Stage},
 };
 use crate::{
@@ -80,7 +81,18 @@ impl<'a, L: Lab> Walk<'a, L> {
         let mut draft = Draft { todo: (0..self.case.intents.len()).collect(), ..Draft::default() };
         let started = self.lab.run(&[]).await;
         draft.run.trace = self.kept(started).unwrap_or_default();
-        self.advance(draft).await
+        let dead_end = match self.advance(draft.clone()).await {
+            Err(dead_end) if dead_end.lacks_widget() && !self.is_settled_by_person(&dead_end) => dead_end,
+            outcome => return outcome,
+        };
+        for plan in plans(self.case) {
+            if let Ok(mut planned) = self.take(&draft, &plan).await
+                && let Ok(found) = self.finish(&mut planned).await
+            {
+                return Ok(found);
+            }
+        }
+        Err(dead_end)
     }
 
     /// What the lab gave, unless it has stopped.

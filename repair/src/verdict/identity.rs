@@ -21,6 +21,11 @@ pub fn matched_for<'a>(case: &Case<'_>, old: &'a Record, new: &'a Screen) -> Mat
     let reads_text = |property: &Property| matches!(property, Property::Text | Property::Name | Property::Value);
     let checks_text =
         matches!(&old.step.action, Action::Check(property, _) | Action::Read(property) if reads_text(property));
+    // A row of a list has no place of its own: a script that names it by its text means whichever row shows that.
+    let by_text = old.step.locator().and_then(|chain| chain.0.last()).is_some_and(|link| link.index().is_none());
+    let is_row =
+        old.target().is_some_and(|node| by_text && node.ancestors().any(|above| above.class() == Class::Table));
+    let checks_text = checks_text && !is_row;
     let veil =
         old.target().filter(|node| checks_text && node.class() == Class::Label).map(|label| &label.widget().name);
     case.matcher.veiled(&old.before, new, veil.map(String::as_str))

@@ -18,8 +18,13 @@ impl Node<'_> {
         let is_a_list_only = |parent: Node<'_>| {
             parent.class() == Class::ComboBox || (parent.class() == Class::Menu && parent.caption() == self.caption())
         };
-        let has_opener =
-            self.class() == Class::Menu && !self.name.is_empty() && !self.parent().is_some_and(is_a_list_only);
+        // The menu of a pop-over may bear its button's name, but only the button opens it.
+        let holder = self.ancestors().find(|above| above.class().is_control());
+        let is_popover = holder.is_some_and(|holder| holder.class() == Class::Button);
+        let has_opener = self.class() == Class::Menu
+            && !self.name.is_empty()
+            && !is_popover
+            && !self.parent().is_some_and(is_a_list_only);
         self.is_window() || has_opener
     }
 }
@@ -27,10 +32,8 @@ impl Node<'_> {
 impl Locator {
     /// Extends this chain, which ends at `from`, to a widget or another window.
     pub fn down_to<'a>(mut self, mut from: Node<'a>, node: Node<'a>) -> Locator {
-        let mut stops: Vec<Node<'_>> = std::iter::once(node)
-            .chain(node.ancestors().filter(|above| above.must_be_named()))
-            .take_while(|&stop| stop != from)
-            .collect();
+        let below_from = std::iter::once(node).chain(node.ancestors()).take_while(|&above| above != from);
+        let mut stops: Vec<Node<'_>> = below_from.filter(|&stop| stop == node || stop.must_be_named()).collect();
         while let Some(stop) = stops.pop() {
             let class = if stop.is_window() { Class::Dialog } else { stop.class() };
             let direct = Link::to(stop, class, Some(from));
@@ -138,6 +141,13 @@ mod tests {
         for node in screen.nodes() {
             assert_eq!(describe(node).find(&screen), Some(node), "{}", describe(node));
         }
+    }
+
+    #[test]
+    fn a_pop_over_is_not_named_and_a_chain_goes_on_from_any_container() {
+        let screen = sketch::screen("frame App\n push-button More\n  menu More\n   menu-item Help");
+        assert_eq!(describe(screen.node(3)).to_string(), r#"Window("App").Menu("Help")"#);
+        assert_eq!(Locator::default().down_to(screen.node(1), screen.node(3)).to_string(), r#"Menu("Help")"#);
     }
 
     #[test]

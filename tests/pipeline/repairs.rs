@@ -1,0 +1,45 @@
+use std::process::Command;
+
+use crate::{
+    common::{Project, python},
+    run, script,
+};
+
+#[test]
+fn the_demo_repairs_and_proves_four_scripts() {
+    let project = Project::new();
+    project.restring(&["demo"]).exits(0);
+    let expected = ["TS1.qtp passed", "TS2.qtp repaired", "TS3.qtp repaired", "TS4.qtp repaired", "TS5.qtp repaired"];
+    assert_eq!(project.statuses("restring-out"), expected);
+    assert_eq!(project.read("restring-out/scripts/TS5.qtp"), script("TS5.qtp").replace("\"Character\"", "\"Role\""));
+    assert!(project.read("restring-out/scripts/TS3.qtp").contains(r#"Dialog("Remove Member?").Button("Yes").Click"#));
+    let events = project.json("restring-out/model.json")["events"].clone();
+    assert!(events.as_array().unwrap().iter().any(|event| event["class"] == "Field" && event["name"] == "Role"));
+}
+
+#[test]
+fn a_windows_file_is_patched_byte_for_byte_and_apply_leaves_nothing_to_do() {
+    let project = Project::new();
+    let windows = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+    let (source, repaired) =
+        (windows(&script("TS5.qtp")), windows(&script("TS5.qtp").replace("\"Character\"", "\"Role\"")));
+    project.write("my suite/add.qtp", &source);
+    run(&project, 2, &["--old-app", &python("demo/pms.py 1"), "--strict", "my suite"]).exits(4);
+    assert_eq!(project.read("my suite/add.qtp"), source);
+
+    let git = Command::new("git").args(["apply", "restring-out/repairs.patch"]).current_dir(project.path("")).status();
+    assert!(git.unwrap().success());
+    assert_eq!(project.read("my suite/add.qtp"), repaired);
+
+    project.write("my suite/add.qtp", format!("{source}\r\n' edited"));
+    project.restring(&["apply"]).exits(2).says("has changed since");
+    project.write("my suite/add.qtp", &source);
+    project.restring(&["apply", "--dry-run"]).exits(0).says("Would repair");
+    assert_eq!(project.read("my suite/add.qtp"), source);
+    project.restring(&["apply", "add.qtp"]).exits(0);
+    assert_eq!(project.read("my suite/add.qtp"), repaired);
+
+    run(&project, 2, &["--strict", "my suite"]).exits(0);
+    assert_eq!(project.statuses("restring-out"), ["add.qtp passed"]);
+    assert_eq!(project.read("restring-out/repairs.patch"), "");
+}
