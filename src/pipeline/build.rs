@@ -139,10 +139,17 @@ impl Build {
                 let name = shots::baseline_name(first);
                 session.set_camera(shots::camera_by(out, move |_| name.clone()));
                 let record = session.perform(step, Patience::Full(replayer.timeout)).await?;
-                if record.failure.is_some() {
-                    break;
+                match record.failure {
+                    Some(failure) if matches!(failure.kind, FailureKind::Crashed | FailureKind::Hung) => {
+                        again.abort = Some((failure, None))
+                    }
+                    Some(_) => {}
+                    None => {
+                        again.records.push(record);
+                        continue;
+                    }
                 }
-                again.records.push(record);
+                break;
             }
             if let Some(last) = again.records.last_mut() {
                 observe(&mut session, last, Duration::ZERO).await?;
@@ -152,7 +159,10 @@ impl Build {
         // With no second recording every effect counts, which errs on the safe side.
         let again =
             record.await.inspect_err(|error| tracing::info!("no second recording: {error}")).unwrap_or_default();
-        Ok(Baseline::new(trace, &again))
+        match again.failure() {
+            Some((failure, _)) => Err(Error::Application(format!("on a second run of its steps, {failure}"))),
+            None => Ok(Baseline::new(trace, &again)),
+        }
     }
 }
 

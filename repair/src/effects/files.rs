@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use restring_model::{FileChange, Trace};
+use restring_model::{Class, FileChange, Role, Trace};
 
 use super::{Agreement, Comparison, Finding, Mark};
 
@@ -66,12 +66,35 @@ impl<'a> Comparison<'a> {
         let got: Vec<String> = new.iter().flat_map(|file| specific(&file.added_lines)).collect();
         let facts: Vec<String> = wanted.iter().filter(|line| got.contains(line)).cloned().collect();
         let is_pointed = (1..=FEW_LINES).contains(&wanted.len());
-        let nothing_later =
-            || written(&self.run.trace, self.records.start..usize::MAX).values().all(FileChange::is_document);
-        let agreement = match facts.len() {
-            _ if is_pointed && new.is_empty() && nothing_later() => Agreement::Absent,
-            count if is_pointed && count == wanted.len() => Agreement::Equal,
-            _ => Agreement::Unjudged,
+        let ever: Vec<String> =
+            written(&self.run.trace, 0..usize::MAX).values().flat_map(|file| specific(&file.added_lines)).collect();
+        let is_word = |line: &str| !line.contains([' ', ',', ';']);
+        let is_contradicted =
+            |line: &&String| is_word(line) && ever.iter().any(|other| key_of(other) == key_of(line) && is_word(other));
+        let is_unwritten = |line: &&String| ever.iter().all(|other| key_of(other) != key_of(line));
+        let lost: Vec<&String> = wanted.iter().filter(|line| !ever.contains(line)).collect();
+        // Only a step that sets an option answers for its line. Others save positions and histories in passing.
+        let sets_option = self.old.records[self.index].target().is_some_and(|node| {
+            use Class::{CheckBox, ComboBox, Field, Menu, RadioButton, Slider};
+            matches!(node.class(), CheckBox | ComboBox | Field | Menu | RadioButton | Slider)
+                && node.window().role != Role::FileChooser
+        });
+        // A setting that has a new name shows as a line that the baseline never wrote.
+        let known: Vec<String> =
+            written(self.old, 0..usize::MAX).values().flat_map(|file| specific(&file.added_lines)).collect();
+        let may_be_renamed = got.iter().any(|line| known.iter().all(|other| key_of(other) != key_of(line)));
+        let agreement = match () {
+            () if !is_pointed => Agreement::Unjudged,
+            () if facts.len() == wanted.len() => Agreement::Equal,
+            () if sets_option && wanted.len() == 1 && lost.iter().any(is_contradicted) => Agreement::Differs,
+            () if lost.len() == wanted.len()
+                && lost.iter().all(is_unwritten)
+                && !may_be_renamed
+                && (sets_option || ever.is_empty()) =>
+            {
+                Agreement::Absent
+            }
+            () => Agreement::Unjudged,
         };
         Finding { facts, instead: got.join(", "), ..Finding::new(agreement) }
     }

@@ -96,7 +96,8 @@ fn matters(node: Node<'_>) -> bool {
         above.class().is_control() && (is_caption || (is_twin && above.caption() == node.caption()))
     };
     let arranges = node.class() == Class::Panel && node.caption().is_empty() && node.role != Role::PageTabList;
-    !is_decoration && !arranges && !node.ancestors().any(repeats)
+    let is_choice = node.class() != Class::Field && node.ancestors().any(|above| above.class() == Class::ComboBox);
+    node.is_showing() && !is_decoration && !arranges && !is_choice && !node.ancestors().any(repeats)
 }
 
 /// Tree order, but with siblings that lie side by side on one line, and whose bounds are known, from left to right.

@@ -51,7 +51,10 @@ impl<L: Lab> Walk<'_, L> {
             views.push(self.survey(draft).await);
         }
         let mut found: Vec<Candidate> = views.iter().flat_map(|view| self.candidates_on(intent, view)).collect();
-        found.retain(|candidate| (candidate.grade == Grade::Weak) == (grade == Grade::Weak) && candidate.step != *own);
+        found.retain(|candidate| {
+            (candidate.grade == Grade::Weak) == (grade == Grade::Weak)
+                && (candidate.step != *own || dead_end.objection.fault == Fault::Misplaced)
+        });
         let proved = case.context.knowledge.answer(&Subject::Step { step: own.clone() }, Author::Proof);
         let is_proved = |step: &Step| proved.is_some_and(|entry| entry.steps_for(own).last() == Some(step));
         found.sort_by(|a, b| {

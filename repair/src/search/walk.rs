@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     Case, Control, Fault, Move, Objection, Run, Subject,
-    verdict::{judge_last_group, judge_move, verdict},
+    matching::Grade,
+    verdict::{grade_at, judge_last_group, judge_move, title, verdict},
 };
 
 /// A run so far, and the intents that it has yet to meet.
@@ -106,7 +107,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                 let as_written = match draft.todo.front() {
                     Some(&intent) => {
                         let keep = Way::of(Move::of(intent, self.case.step(intent).clone()), "");
-                        self.take(&draft, &keep).await
+                        self.take(&draft, &keep).await.and_then(|next| self.unless_on_stranger(next))
                     }
                     None => match self.finish(&mut draft).await {
                         Ok(found) => return Ok(found),
@@ -130,6 +131,23 @@ impl<'a, L: Lab> Walk<'a, L> {
                 return self.go_round(&draft, dead_end).await;
             }
         })
+    }
+
+    /// An index that finds a widget of another name makes that widget one candidate among others.
+    fn unless_on_stranger(&self, next: Draft) -> Result<Draft, (Run, Objection)> {
+        let at = next.run.moves.len() - 1;
+        match next
+            .run
+            .record(at)
+            .and_then(|record| record.target())
+            .filter(|_| grade_at(self.case, &next.run, at) == Grade::Weak)
+        {
+            Some(node) => {
+                let message = format!("its index now finds {}", title(node));
+                Err((next.run, Objection { at, fault: Fault::Misplaced, message }))
+            }
+            None => Ok(next),
+        }
     }
 
     /// A step that can be done behind an unexpected prompt is still best done after it.

@@ -1,6 +1,6 @@
 //! Which steps may be changed, dropped and inserted at all: rules 2, 5 and 7.
 
-use restring_model::{Action, Class, FailureKind, Link, Node, Property, Record, Step, Target, Term};
+use restring_model::{Action, Class, FailureKind, Link, Node, Property, Record, Role, States, Step, Target, Term};
 
 use super::{Fault, Ruling, identity::title, object};
 use crate::{
@@ -95,6 +95,11 @@ pub fn is_droppable(case: &Case<'_>, intent: usize) -> bool {
     presses && !holds_value && (navigates || fills_clipboard(target))
 }
 
+/// A button that became a menu needs no step, since the chain to any of its items opens it.
+fn opens_with_its_items(node: Node<'_>) -> bool {
+    node.class() == Class::Menu && (node.role == Role::Menu || node.is(States::HAS_POPUP))
+}
+
 fn fills_clipboard(target: Node<'_>) -> bool {
     Words::of(target.caption()).starts_with_any(CLIPBOARD)
 }
@@ -106,7 +111,9 @@ fn dropped(case: &Case<'_>, run: &Run, at: usize, old: &Record) -> Ruling {
     let screen = run.trace.records[..run.records_before(at)].last().map_or(&run.trace.start, |record| &record.after);
     let heir = old.target().and_then(|target| case.matcher.between(&old.before, screen).firm_counterpart(target));
     let only_leaves_popup = old.target().is_some_and(|target| target.index() == 0);
-    if let Some(heir) = heir.filter(|heir| !only_leaves_popup && heir.blocked_by().is_none()) {
+    if let Some(heir) =
+        heir.filter(|heir| !only_leaves_popup && heir.blocked_by().is_none() && !opens_with_its_items(*heir))
+    {
         return object(at, Fault::Lost, format!("{} is still there, so its step cannot be left out", title(heir)));
     }
     // A way may go only if where it led is still reached; else the script would stop testing something.
