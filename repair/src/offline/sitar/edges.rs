@@ -43,6 +43,9 @@ impl<'a> Walk<'_, 'a> {
             return Ok(());
         }
         let (x, names) = (self.last_vertex(), self.names(y));
+        if x.is_none() && self.start_towards(y)? {
+            return Ok(());
+        }
         let tables = &self.mender.tables;
         let approved =
             x.as_ref().and_then(|x| tables.edge(x, &names).map(|entry| vec![entry]).or(tables.composed(x, &names)));
@@ -60,6 +63,18 @@ impl<'a> Walk<'_, 'a> {
         self.report_dominator(&dominator, y, decider);
         self.push(dominator, None);
         Ok(())
+    }
+
+    /// Follows the path that was approved from the start to `y`, if there is one.
+    fn start_towards(&mut self, y: &Step) -> Result<bool, Stop> {
+        let Some(entry) = self.known(&Subject::Step { step: y.clone() }) else { return Ok(false) };
+        let (decider, mut path) = (self.obey(&entry)?, entry.steps_for(y));
+        let leads_there = path.pop().is_some_and(|last| last.target == y.target);
+        if leads_there {
+            self.report(entry.kind, decider, path.is_empty().then_some(y), &path, source_of(&entry));
+            path.into_iter().for_each(|step| self.push(step, None));
+        }
+        Ok(leads_there)
     }
 
     /// The paths of `(x, i)`, `(i, j)` and so on, with the events at which they meet between them.
