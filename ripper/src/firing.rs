@@ -113,8 +113,8 @@ impl<S: Subject> Explorer<'_, S> {
             self.survey().await?;
         }
         let Some(event) = self.rip.knowledge().model.event(job.event).cloned() else { return Ok(None) };
-        if event.class == Class::Button && event.window_id != WindowId::MAIN && words::accepts(&event.name) {
-            self.complete_form(event.window_id).await?;
+        if triage::acts_on_entries(&event) {
+            self.complete_form(&event).await?;
         }
         let expects_window = job.task == Task::FireAndWait
             || words::promises_a_dialog(&event.name)
@@ -222,6 +222,10 @@ impl<S: Subject> Explorer<'_, S> {
             Class::ComboBox => {
                 let other = event.items.iter().find(|item| Some(*item) != node.value.as_ref()).or(event.items.first());
                 configured.or(other.cloned()).map_or(Action::Click, Action::SelectItem)
+            }
+            // The first row of a tree is often a mere heading.
+            Class::Table if matches!(node.role, Role::Tree | Role::TreeTable) && node.rows > Some(1) => {
+                configured.map_or(Action::SelectRow(2), Action::SelectItem)
             }
             Class::Table => configured.map_or(Action::SelectRow(1), Action::SelectItem),
             _ => event.step.action.clone(),

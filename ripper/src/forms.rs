@@ -73,16 +73,26 @@ impl<S: Subject> Explorer<'_, S> {
         Ok(())
     }
 
-    /// Enters what a dialog still lacks, so that accepting it leads on and not to a complaint.
-    pub async fn complete_form(&mut self, window: WindowId) -> Result<()> {
+    /// Enters what a dialog still lacks, so that its button leads on and not to a complaint: a selection, and for a
+    /// button that accepts the dialog, text.
+    pub async fn complete_form(&mut self, button: &Event) -> Result<()> {
+        let (window, accepts) = (button.window_id, words::accepts(&button.name));
         let is_empty = |node: Node<'_>| {
             let is_blank = node.role != Role::PasswordText && node.value.as_deref().is_none_or(str::is_empty);
             node.class() == Class::Field && node.is(States::EDITABLE) && is_blank && !words::filters(node.caption())
         };
         if self.is_file_chooser(window) {
-            return self.choose_a_file(window).await;
+            return if accepts { self.choose_a_file(window).await } else { Ok(()) };
         }
-        let blanks = self.widgets(window, is_empty);
+        let is_unselected =
+            |node: Node<'_>| triage::has_rows(node) && !node.descendants().any(|row| row.is(States::SELECTED));
+        let mut blanks = self.widgets(window, |node| if accepts { is_empty(node) } else { is_unselected(node) });
+        // A list of rows with controls of their own never shows a selection.
+        blanks.retain(|event| {
+            event.class == Class::Field
+                || event.outcomes.is_empty() && event.skip.is_none()
+                || event.effects().any(|fact| fact.atom == Atom::Selected(event.id))
+        });
         for event in blanks.iter().filter(|_| blanks.len() <= MAX_ENTRIES) {
             self.act(event.id, self.action_for(event), Care::default()).await?;
         }

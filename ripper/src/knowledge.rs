@@ -113,7 +113,7 @@ impl Knowledge {
     }
 
     pub fn add(&mut self, task: Task, event: EventId, tier: Tier, ways: Ways<'_>) {
-        let urgent = matches!(task, Task::Fill | Task::Follow(_) | Task::Reproduce(_));
+        let urgent = matches!(task, Task::Fill | Task::FireAfterEdit | Task::Follow(_) | Task::Reproduce(_));
         let job = self.job(task, event, tier, ways);
         self.frontier.add(job, urgent);
     }
@@ -186,7 +186,7 @@ impl Knowledge {
             self.add(Task::CheckRoute, id, Tier::Checks, ways);
         }
         if may_ask && self.model.event(id).is_some_and(|event| event.outcomes.len() < 2) {
-            self.add(Task::FireAfterEdit, id, Tier::Endings, ways);
+            self.add(Task::FireAfterEdit, id, Tier::Leaves, ways);
         }
     }
 

@@ -214,8 +214,8 @@ impl<S: Subject> Explorer<'_, S> {
             return;
         };
         let on_route = events_of(&route);
-        let needs_entries = matches!(event.class, Class::Field | Class::Table | Class::CheckBox)
-            || (event.class == Class::Button && event.window_id != WindowId::MAIN && words::accepts(&event.name));
+        let needs_entries =
+            matches!(event.class, Class::Field | Class::Table | Class::CheckBox) || triage::acts_on_entries(event);
         let is_beside = |hop: &&Hop| {
             let fits = |other: &Event| other.route.as_ref().is_some_and(|own| on_route.starts_with(&events_of(own)));
             hop.event != id

@@ -54,7 +54,9 @@ fn tier_by_look(event: &Event, model: &Model) -> Tier {
         Class::Menu if in_popup => Tier::Leaves,
         Class::Menu if role == Role::CheckMenuItem => Tier::Commands,
         Class::Menu | Class::Button | Class::RadioButton if words::likely_opens(name) => Tier::Reveals,
-        Class::Menu if role == Role::RadioMenuItem && event.signature.containers.len() > 1 => Tier::Leaves,
+        Class::Menu if event.menu.and_then(|menu| model.event(menu)).is_some_and(|menu| menu.menu.is_some()) => {
+            Tier::Leaves
+        }
         // A key of a keypad.
         Class::Button
             if role == Role::PushButton
@@ -114,6 +116,11 @@ pub fn is_surplus(control: &Control, view: &View) -> bool {
 pub fn is_file_chooser(window: Node<'_>) -> bool {
     let lists_files = |node: Node<'_>| node.class() == Class::Table && node.caption() == "Files";
     window.role == Role::FileChooser || (window.role.is_dialog() && window.descendants().any(lists_files))
+}
+
+/// A dialog's button, unless it only leaves.
+pub fn acts_on_entries(event: &Event) -> bool {
+    event.signature.role == Role::PushButton && event.window_id != WindowId::MAIN && !words::dismisses(&event.name)
 }
 
 /// A field that takes text, or a table with a row to select.
