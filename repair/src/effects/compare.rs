@@ -23,6 +23,8 @@ pub struct Finding {
     pub is_passing: bool,
     /// It is a table's content, whose columns a build may add to and move.
     pub is_rearranged: bool,
+    /// A step that lacks only this is not dead: a timer may have written it, or it only enables something.
+    pub is_incidental: bool,
     /// What both builds were seen to do, if it could tell this step from another.
     pub facts: Vec<String>,
 }
@@ -100,7 +102,9 @@ impl<'a> Comparison<'a> {
             _ if self.arrives_late(reading, to, last) => Agreement::Equal,
             // The old value was on show for one step only, or the new build says it elsewhere.
             _ if start.as_ref() == Some(&now) && same_start => Agreement::Absent,
-            _ if !same_start || last.is(States::CUT) && reading != Reading::Rows => Agreement::Unjudged,
+            _ if !same_start || reading == Reading::Tabs || last.is(States::CUT) && reading != Reading::Rows => {
+                Agreement::Unjudged
+            }
             Agreement::Reworded if start.is_some_and(|start| self.agree(reading, &was, &start) != Agreement::Equal) => {
                 Agreement::Unjudged
             }
@@ -182,6 +186,7 @@ impl<'a> Comparison<'a> {
         // Every edit enables Undo and Save, so this tells nothing about which step it was.
         Finding {
             facts: vec![String::new()],
+            is_incidental: true,
             ..Finding::new(if agrees { Agreement::Equal } else { Agreement::Unjudged })
         }
     }
@@ -220,6 +225,7 @@ impl Finding {
             own: false,
             is_passing: false,
             is_rearranged: false,
+            is_incidental: false,
             facts: Vec::new(),
         }
     }

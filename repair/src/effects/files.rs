@@ -2,12 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use restring_model::{Class, FileChange, Role, Trace};
+use restring_model::{FileChange, Trace};
 
 use super::{Agreement, Comparison, Finding, Mark};
-
-/// A settings file that gains more lines than this was written whole, and says little about one step.
-const FEW_LINES: usize = 6;
 
 impl<'a> Comparison<'a> {
     pub(super) fn file(&self, old: &FileChange) -> Finding {
@@ -57,48 +54,6 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Releases rename and regroup their settings freely, so only the lines that a step itself wrote are compared.
-    fn settings(&self, old: &FileChange, new: Vec<&FileChange>) -> Finding {
-        let specific = |lines: &[String]| -> Vec<String> {
-            lines.iter().filter(|line| line.contains(['=', ':'])).map(|line| self.texts().masked(line.trim())).collect()
-        };
-        let wanted = specific(&old.added_lines);
-        let got: Vec<String> = new.iter().flat_map(|file| specific(&file.added_lines)).collect();
-        let facts: Vec<String> = wanted.iter().filter(|line| got.contains(line)).cloned().collect();
-        let is_pointed = (1..=FEW_LINES).contains(&wanted.len());
-        let ever: Vec<String> =
-            written(&self.run.trace, 0..usize::MAX).values().flat_map(|file| specific(&file.added_lines)).collect();
-        let is_word = |line: &str| !line.contains([' ', ',', ';']);
-        let is_contradicted =
-            |line: &&String| is_word(line) && ever.iter().any(|other| key_of(other) == key_of(line) && is_word(other));
-        let is_unwritten = |line: &&String| ever.iter().all(|other| key_of(other) != key_of(line));
-        let lost: Vec<&String> = wanted.iter().filter(|line| !ever.contains(line)).collect();
-        // Only a step that sets an option answers for its line. Others save positions and histories in passing.
-        let sets_option = self.old.records[self.index].target().is_some_and(|node| {
-            use Class::{CheckBox, ComboBox, Field, Menu, RadioButton, Slider};
-            matches!(node.class(), CheckBox | ComboBox | Field | Menu | RadioButton | Slider)
-                && node.window().role != Role::FileChooser
-        });
-        // A setting that has a new name shows as a line that the baseline never wrote.
-        let known: Vec<String> =
-            written(self.old, 0..usize::MAX).values().flat_map(|file| specific(&file.added_lines)).collect();
-        let may_be_renamed = got.iter().any(|line| known.iter().all(|other| key_of(other) != key_of(line)));
-        let agreement = match () {
-            () if !is_pointed => Agreement::Unjudged,
-            () if facts.len() == wanted.len() => Agreement::Equal,
-            () if sets_option && wanted.len() == 1 && lost.iter().any(is_contradicted) => Agreement::Differs,
-            () if lost.len() == wanted.len()
-                && lost.iter().all(is_unwritten)
-                && !may_be_renamed
-                && (sets_option || ever.is_empty()) =>
-            {
-                Agreement::Absent
-            }
-            () => Agreement::Unjudged,
-        };
-        Finding { facts, instead: got.join(", "), ..Finding::new(agreement) }
-    }
-
     /// The one file that the baseline never wrote, and that has this one's name or content.
     fn relocated<'f>(&self, old: &FileChange, written: &'f BTreeMap<&str, FileChange>) -> Option<&'f FileChange> {
         let known = self::written(self.old, 0..usize::MAX);
@@ -139,7 +94,7 @@ pub fn moved_file(comparison: &Comparison<'_>, path: &str) -> Option<String> {
 }
 
 /// Each file's last content and all of its added lines, over some records.
-fn written(trace: &Trace, records: std::ops::Range<usize>) -> BTreeMap<&str, FileChange> {
+pub(super) fn written(trace: &Trace, records: std::ops::Range<usize>) -> BTreeMap<&str, FileChange> {
     let mut files: BTreeMap<&str, FileChange> = BTreeMap::new();
     for change in trace.records.iter().take(records.end).skip(records.start).flat_map(|record| &record.files) {
         let file = files
@@ -155,6 +110,6 @@ fn file_name(file: &FileChange) -> &str {
     file.path.rsplit('/').next().unwrap_or_default()
 }
 
-fn key_of(line: &str) -> &str {
-    line.split_once('=').map_or(line, |(key, _)| key)
+pub(super) fn key_of(line: &str) -> &str {
+    line.split_once('=').or_else(|| line.split_once(':')).map_or(line, |(key, _)| key)
 }

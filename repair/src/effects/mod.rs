@@ -3,6 +3,7 @@
 mod compare;
 mod files;
 mod marks;
+mod settings;
 mod text;
 
 pub use compare::{Comparison, Finding};

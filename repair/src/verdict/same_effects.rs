@@ -141,11 +141,9 @@ pub fn judge_last_group(case: &Case<'_>, run: &Run) -> Result<bool, Objection> {
 /// Whether a step that lacks this effect, and has no other, must be called dead.
 fn tells(finding: &Finding, comparison: &Comparison<'_>) -> bool {
     let target = comparison.old.records[comparison.index].target();
-    let marks = comparison.case.stable_marks(comparison.index);
     // A page can be the first one now, and a toolkit's file chooser can start in the folder that was picked.
     let was_in_place = target.is_some_and(|node| node.class() == Class::Tab || node.window().role == Role::FileChooser);
-    let only_gates = marks.iter().all(|mark| matches!(mark, Mark::Gated(_)));
-    !was_in_place && !only_gates && !finding.effect.is_empty()
+    !was_in_place && !finding.is_incidental
 }
 
 /// A widget that only might be the old one must be borne out by what it does.
