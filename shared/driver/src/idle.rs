@@ -68,9 +68,11 @@ impl Watched {
                 }
             };
             let timer = self.next_timer().filter(|&timer| timer <= limits.horizon);
-            if timer.is_some() && slept < limits.timers {
-                std::thread::sleep(TIMER_PAUSE);
-                slept += TIMER_PAUSE;
+            if let Some(timer) = timer.filter(|_| slept < limits.timers) {
+                // Some of the time-out has passed already, and something else may end it early.
+                let pause = (timer / 16).max(TIMER_PAUSE);
+                std::thread::sleep(pause);
+                slept += pause;
                 continue;
             }
             threads = self.threads();
@@ -81,9 +83,9 @@ impl Watched {
         Rest::Busy
     }
 
-    /// Whether no thread is runnable at this instant.
+    /// Whether no thread of the application is runnable at this instant.
     pub fn is_idle(&self) -> bool {
-        !self.threads().into_iter().any(is_runnable)
+        !self.families.iter().flat_map(|&root| process::family(root)).any(is_runnable)
     }
 
     /// The time-out with which an event loop is sleeping, if it has one and the kernel tells.

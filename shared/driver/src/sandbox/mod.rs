@@ -107,7 +107,9 @@ impl Sandbox {
         }
         command.args(["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--chdir", INNER_HOME]);
         let hidden = hidden_folders();
-        for folder in &hidden {
+        for folder in
+            hidden.iter().filter(|inner| !hidden.iter().any(|outer| *inner != outer && inner.starts_with(outer)))
+        {
             command.arg("--tmpfs").arg(folder);
         }
         command.arg("--bind").arg(self.folder.join("tmp")).arg("/tmp").arg("--bind").arg(&self.home).arg(INNER_HOME);

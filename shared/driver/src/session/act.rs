@@ -15,6 +15,9 @@ impl Session {
         self.reclaim_slot().await?;
         let screen = self.shown.clone();
         let node = self.require(&screen, id)?;
+        if self.camera.is_some() && matches!(action, Action::Set(_) | Action::Type(_) | Action::Key(_)) {
+            self.progress.bounds = self.bounds(&[node]).await?[0];
+        }
         match (action, node.class()) {
             (Action::Click | Action::Select, Class::Tab) => self.click_until(id, States::SELECTED, true).await,
             (Action::Select, Class::RadioButton) if shows_its_choice(node) => {

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use restring_model::{
-    Class, Expected, FailureKind, Link, Locator, Property, Role, Screen, States, Term, Value, WidgetId,
-};
+use restring_model::{Class, Expected, FailureKind, Locator, Property, Role, Screen, States, Value, WidgetId};
 
 use super::{Outcome, Session, Stop, failed, not_yet, title};
 use crate::{
@@ -15,6 +13,7 @@ use crate::{
 /// A screen may still be loading for as long as the application has a timer set that is due this soon.
 const LOADING: Duration = Duration::from_millis(3500);
 const LOADING_QUIET: Duration = Duration::from_millis(100);
+const MOST_PLACED: usize = 40;
 const LARGEST_FILE: u64 = 64 << 20;
 const LONGEST_QUOTE: usize = 300;
 
@@ -44,7 +43,6 @@ impl Session {
         };
         // An application that does not answer seems to show nothing.
         self.require_health().await?;
-        self.place_rivals(locator).await?;
         self.compare(property, actual, expected)
     }
 
@@ -56,16 +54,17 @@ impl Session {
         self.locate(locator).await
     }
 
-    /// Labels that only an index tells apart get their bounds: tree order can flip while their order on screen stays.
-    async fn place_rivals(&mut self, locator: &Locator) -> Outcome {
-        let Some(link) = locator.0.last().filter(|link| link.class == Class::Label && link.index().is_some()) else {
-            return Ok(());
-        };
-        let terms = link.terms.iter().filter(|term| !matches!(term, Term::Index(_))).cloned().collect();
-        let parent = locator.0.len().checked_sub(2).and_then(|at| self.shown.get(*self.progress.reached.get(at)?));
-        let rivals = Link { class: link.class, terms }.matches(&self.shown, parent);
-        let bounds = self.bounds(&rivals).await?;
-        self.progress.placed = rivals.iter().zip(bounds).filter_map(|(node, area)| Some((node.id, area?))).collect();
+    /// Gives bounds to the labels around a checked one: tree order can flip while their order on screen stays.
+    pub(super) async fn place_labels(&mut self, locator: &Locator) -> Outcome {
+        let is_label = locator.0.last().is_some_and(|link| link.class == Class::Label);
+        let link = |position: Option<usize>| self.shown.get(*self.progress.reached.get(position?)?);
+        let Some(parent) = link(locator.0.len().checked_sub(2)).filter(|_| is_label) else { return Ok(()) };
+        let centre = link(locator.0.len().checked_sub(1)).unwrap_or(parent).index();
+        let mut labels: Vec<_> = parent.descendants().filter(|node| node.class() == Class::Label).collect();
+        labels.sort_by_key(|label| label.index().abs_diff(centre));
+        labels.truncate(MOST_PLACED);
+        let bounds = self.bounds(&labels).await?;
+        self.progress.placed = labels.iter().zip(bounds).filter_map(|(node, area)| Some((node.id, area?))).collect();
         Ok(())
     }
 

@@ -169,7 +169,7 @@ impl Session {
 
     /// Stops the application.
     pub async fn finish(mut self) -> Ending {
-        let crash = self.failure().filter(|failure| failure.kind == FailureKind::Crashed);
+        let crash = self.fault().await.unwrap_or(None).filter(|failure| failure.kind == FailureKind::Crashed);
         if self.gentle_exit {
             self.ask_to_quit().await;
         }

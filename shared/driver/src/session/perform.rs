@@ -57,6 +57,11 @@ impl Session {
             }
             Err(Stop::Driver(error)) => return Err(error),
         };
+        if let Some(locator) = step.locator().filter(|_| step.action.only_reads())
+            && let Err(Stop::Driver(error)) = self.place_labels(locator).await
+        {
+            return Err(error);
+        }
         self.commit()?;
         if failure.is_some() || step.action.only_reads() {
             self.close_menus().await?;

@@ -47,7 +47,7 @@ impl Session {
     }
 
     pub(super) fn begin(&mut self, press: &Press) -> Outcome {
-        self.progress.bounds.get_or_insert(press.spot().bounds);
+        self.progress.bounds = Some(press.spot().bounds);
         Ok(self.commit()?)
     }
 

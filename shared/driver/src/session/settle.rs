@@ -114,6 +114,12 @@ impl Session {
                 self.refresh(scope.min(Scope::Changed)).await?;
             }
         }
+        // Something moved while it was being read.
+        if !is_restless && self.lease.desktop.registry.has_signals() {
+            self.await_frame().await?;
+            self.hear_out().await?;
+            self.refresh(Scope::Doubted).await?;
+        }
         tracing::trace!(?scope, ?worked, ?read, rest = ?self.pace.rest, took = ?started.elapsed(), "settled");
         Ok(())
     }
