@@ -23,6 +23,8 @@ pub struct Stop {
     pub widget: Option<WidgetId>,
     /// The look-up, and which of its strings names the widget.
     pub look_up: Option<(usize, Option<usize>)>,
+    /// The other look-ups that found it on the way to this step's menu item.
+    pub echoes: Vec<(usize, Option<usize>)>,
     pub opener: Option<Vec<Frame>>,
 }
 
@@ -56,7 +58,7 @@ impl Chain {
             let (link, look_up) = found
                 .map_or_else(|| (unnamed(stop, class, parent), None), |(at, (link, name))| (link, Some((at, name))));
             parent = Some(stop);
-            Stop { link, widget: Some(stop.id), look_up, opener: None }
+            Stop { link, widget: Some(stop.id), look_up, echoes: Vec::new(), opener: None }
         });
         Chain(stops.collect())
     }
@@ -71,10 +73,12 @@ impl Chain {
     }
 
     pub fn sources<'a>(&'a self, look_ups: &'a [Found]) -> Vec<LinkSource<'a>> {
+        let call = |&(at, name): &(usize, Option<usize>)| Call {
+            frames: &look_ups[at].frames,
+            strings: look_ups[at].query.strings(name),
+        };
         let source = |stop: &'a Stop| LinkSource {
-            look_up: stop
-                .look_up
-                .map(|(at, name)| Call { frames: &look_ups[at].frames, strings: look_ups[at].query.strings(name) }),
+            look_ups: stop.look_up.iter().chain(&stop.echoes).map(call).collect(),
             opener: stop.opener.as_deref(),
         };
         self.0.iter().map(source).collect()

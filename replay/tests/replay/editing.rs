@@ -10,6 +10,7 @@ const NEW_BUILD: &str = "frame PMS
   menu Project
     menu Recent
       menu-item Open...
+    menu-item Load
   toggle-button Invite
   push-button Add \"one\"
 dialog New Member
@@ -65,7 +66,7 @@ async fn a_flat_script_is_edited_where_its_strings_stand() {
 from dogtail.tree import root
 app = root.application('pms')
 app.menu('File').click()
-app.menuItem('Open Project').click()
+app.menu('File').menuItem('Open Project').click()
 add = app.child('Add Member', roleName='push button')
 add.click()  # Why
 dialog = app.dialog(names.TITLE)
@@ -93,7 +94,7 @@ assert dialog.childLabelled(names.LABELS['role']).text == 'Analyst'
         ),
         [
             "-app.menu('File').click()",
-            "-app.menuItem('Open Project').click()",
+            "-app.menu('File').menuItem('Open Project').click()",
             "-add = app.child('Add Member', roleName='push button')",
             "-add.click()  # Why",
             "+app.menu('Project').click()",
@@ -104,6 +105,10 @@ assert dialog.childLabelled(names.LABELS['role']).text == 'Analyst'
             "+from dogtail import rawinput",
             "+rawinput.keyCombo('<Ctrl>s')",
         ]
+    );
+    assert_eq!(
+        changed(script, trace, &[To("Load")])[2..],
+        ["+app.menu('Project').click()", "+app.menu('Project').menuItem('Load').click()"]
     );
     assert_eq!(edit(script, trace, &[Keep, Keep, Keep, Drop]).unwrap_err().line(), 10);
 }

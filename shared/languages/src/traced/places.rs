@@ -36,7 +36,8 @@ pub struct Call<'a> {
 /// What the script did for one link of a step.
 #[derive(Clone, Debug, Default)]
 pub struct LinkSource<'a> {
-    pub look_up: Option<Call<'a>>,
+    /// The one that the step used comes first.
+    pub look_ups: Vec<Call<'a>>,
     /// The click that opened this menu or combo box.
     pub opener: Option<&'a [Frame]>,
 }
@@ -62,9 +63,13 @@ pub(crate) fn place(
         |frames: &[Frame]| frames.iter().filter_map(|frame| site(script.files(), suite, frame)).collect::<Vec<_>>();
     let mut callers: Vec<Span> = sites(action).into_iter().map(|site| site.statement).collect();
     let mut origins: Vec<Origin> = Vec::new();
-    let calls = links.iter().enumerate().filter_map(|(at, link)| Some((Some(at), link.look_up.as_ref()?, link.opener)));
-    for (link, call, opener) in calls.chain([(None, argument, None)]) {
-        let mut spans = source(&sites(call.frames), &call.strings, &origins);
+    let calls = links.iter().enumerate().map(|(at, link)| (Some(at), &link.look_ups[..], link.opener));
+    for (link, calls, opener) in calls.chain([(None, std::slice::from_ref(argument), None)]) {
+        let mut sources = calls.iter().map(|call| source(&sites(call.frames), &call.strings, &origins));
+        let Some(mut spans) = sources.next() else { continue };
+        for literal in sources.flat_map(|other| other.into_iter().skip(1)) {
+            spans.extend((!spans.contains(&literal)).then_some(literal));
+        }
         let opener = sites(opener.unwrap_or_default()).into_iter().map(|site| site.statement).collect::<Vec<_>>();
         let own = home(script.files(), suite, opener.iter(), spans.first()).filter(|&own| !callers.contains(own));
         spans.extend(own.cloned());

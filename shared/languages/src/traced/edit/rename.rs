@@ -66,12 +66,13 @@ impl Editor<'_> {
         let (roles, names): (Vec<&Span>, Vec<&Span>) =
             source.literals.iter().partition(|literal| role_named(&self.value(literal)).is_some());
         let mut edits = Vec::new();
-        match (roles.first(), sought.role) {
-            (Some(literal), Some(role)) if role_named(&self.value(literal)) != Some(role) => {
-                edits.push(self.write(literal, name_of(role)?)?)
+        if from.class != to.class && !from.class.is_window() && (roles.is_empty() || sought.role.is_none()) {
+            return None;
+        }
+        for (literal, role) in roles.iter().filter_map(|literal| Some((literal, sought.role?))) {
+            if role_named(&self.value(literal)) != Some(role) {
+                edits.push(self.write(literal, name_of(role)?)?);
             }
-            (None, _) | (_, None) if from.class != to.class && !from.class.is_window() => return None,
-            _ => {}
         }
         let moved = from.index().unwrap_or(0) != to.index().unwrap_or(0) && !from.class.is_window();
         if sought.answers(from) {
@@ -86,12 +87,15 @@ impl Editor<'_> {
             _ if LOOK_UPS.contains(&method) => &sought.name,
             _ => sought.caption()?,
         };
-        let edit = names.iter().find_map(|literal| match from.terms.first()? {
-            Term::Plain(name) => self.respell(literal, name, text),
-            Term::Matches(_, pattern) => self.repattern(literal, pattern, text, sought),
-            Term::Index(_) => None,
-        });
-        edits.push(edit.filter(|_| sought.index.is_none() && (!text.is_empty() || sought.pattern.is_some()))?);
+        let can_be_named = sought.index.is_none() && (!text.is_empty() || sought.pattern.is_some());
+        (can_be_named && !names.is_empty()).then_some(())?;
+        for literal in names {
+            edits.push(match from.terms.first()? {
+                Term::Plain(name) => self.respell(literal, name, text)?,
+                Term::Matches(_, pattern) => self.repattern(literal, pattern, text, sought)?,
+                Term::Index(_) => return None,
+            });
+        }
         Some(edits)
     }
 

@@ -23,7 +23,8 @@ use crate::Script;
 
 const MAX_STEPS: usize = 100_000;
 /// Each statement and value costs one, and so does each 64 bytes of a text that is built.
-const MAX_WORK: usize = 20_000_000;
+const FREE_WORK: usize = 2_000_000;
+const WORK_PER_STEP: usize = 100;
 const MAX_DEPTH: usize = 160;
 
 /// What performs a script's steps.
@@ -155,7 +156,7 @@ impl<'a> Interpreter<'a> {
 
     fn spend(&mut self, work: usize) -> Ran<()> {
         self.work += work;
-        if self.work > MAX_WORK {
+        if self.work > FREE_WORK + self.steps * WORK_PER_STEP {
             return Err(self.fault(&self.frame.statement, "the script computes without end"));
         }
         Ok(())
