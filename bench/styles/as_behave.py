@@ -32,9 +32,12 @@ def check(step: Step) -> str:
 
 
 def sentences(step: Step) -> list[str]:
+    links = step.links
+    menus = [f"Left click {widget([menu])}" for menu in links[:-1] if menu.kind == "Menu"]
     if step.action == "check":
-        return [check(step)]
-    links, last = step.links, step.links[-1]
+        # GTK builds some menus only as they open.
+        return menus * (step.expectation[0] == "exists") + [check(step)]
+    last = links[-1]
     click = f"Left click {widget(links)}"
     if step.action in ("type", "key"):
         keys = [f'Key combo: "{combo}"' for combo in combos(step.argument)]
@@ -46,7 +49,7 @@ def sentences(step: Step) -> list[str]:
         return [f'Fill {widget(links)} with "{step.argument}"']
     if step.action == "set" and step.was_checked == (step.argument == "ON"):
         return []
-    return [f"Left click {widget([menu])}" for menu in links[:-1] if menu.kind == "Menu"] + [click]
+    return [*menus, click]
 
 
 def write(steps: list[Step], folder: Path, name: str, number: int, _application: str) -> None:

@@ -61,6 +61,9 @@ class Writer:
         if name == "exists":
             last = step.links[-1]
             parent = "app" if last.kind == "Dialog" else self.node(step.links[:-1])
+            if value and last.kind == "Menu":
+                # GTK builds some menus only as they open.
+                self.lines += [f"{self.node(step.links[:count])}.click()" for count in range(2, len(step.links))]
             if value:
                 return self.look_up(parent, last)
             by = repr(last.name) if last.name else f"description={last.description!r}"
