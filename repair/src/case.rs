@@ -83,7 +83,7 @@ impl<'a> Case<'a> {
 
     /// What the baseline holds of this intent.
     pub fn record(&self, intent: usize) -> Option<&'a Record> {
-        self.baseline?.trace.records.get(self.intents[intent].known?)
+        self.baseline?.trace.records.get(self.intents.get(intent)?.known?)
     }
 
     /// The marks of the baseline's step at `index`.

@@ -53,27 +53,23 @@ impl Secrets {
     }
 
     pub fn reveal_in(&self, proposal: &mut [Change]) {
-        self.reveal(proposal.iter_mut().filter_map(|change| match change {
-            Change::Keep(old) | Change::Replace(old, _) | Change::Drop(old) => Some(&mut old.step),
-            Change::Insert(_) => None,
-        }));
-        let mut kept: Vec<Option<Step>> = proposal
-            .iter()
-            .map(|change| matches!(change, Change::Keep(_)).then(|| change.new_step().cloned()).flatten())
-            .collect();
-        kept.iter_mut().flatten().for_each(|step| self.hide_step(step));
-        self.reveal(proposal.iter_mut().zip(&mut kept).filter_map(|(change, kept)| match change {
-            Change::Replace(_, new) | Change::Insert(new) => Some(new),
-            _ => kept.as_mut(),
-        }));
-    }
-
-    pub fn hide_step(&self, step: &mut Step) {
-        if let Action::Set(text) | Action::Type(text) = &mut step.action
-            && self.0.contains(text)
-        {
-            *text = SECRET_MASK.into();
+        let mut written: Vec<Step> = proposal.iter().filter_map(Change::new_step).cloned().collect();
+        self.reveal(&mut written);
+        let mut written = written.into_iter();
+        let mut own = Vec::new();
+        for change in proposal {
+            let step = change.new_step().and_then(|_| written.next());
+            match (change, step) {
+                (Change::Replace(old, new), Some(step)) => {
+                    *new = step;
+                    own.push(&mut old.step);
+                }
+                (Change::Insert(new), Some(step)) => *new = step,
+                (Change::Keep(old) | Change::Drop(old) | Change::Replace(old, _), _) => own.push(&mut old.step),
+                (Change::Insert(_), None) => {}
+            }
         }
+        self.reveal(own);
     }
 
     /// Source text without them, however its language quotes them.

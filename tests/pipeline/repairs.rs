@@ -43,3 +43,39 @@ fn a_windows_file_is_patched_byte_for_byte_and_apply_leaves_nothing_to_do() {
     assert_eq!(project.statuses("restring-out"), ["add.qtp passed"]);
     assert_eq!(project.read("restring-out/repairs.patch"), "");
 }
+
+#[test]
+fn a_password_stands_only_in_the_copies_of_its_script() {
+    let project = Project::new();
+    let script = "Window(\"Vault\").Field(\"Key\").Set \"hunter2\"\nWindow(\"Vault\").Button(\"Enter\").Click\n";
+    project.write(
+        "suite/repaired.qtp",
+        format!("{script}Window(\"Vault\").Label(\"Welcome\").CheckProperty \"exists\", True\n"),
+    );
+    project.write(
+        "suite/stuck.qtp",
+        format!("{script}Window(\"Vault\").Button(\"Enter\").CheckProperty \"name\", \"Enter\"\n"),
+    );
+    let build = |button| python(&format!("tests/pipeline/login.py {button}"));
+    let builds = ["--old-app", &build("Enter"), "--app", &build("Unlock")];
+    let output = project.restring(&[&["run", "-vv", "--rip-budget=1", "--timeout=3", "suite"], &builds[..]].concat());
+    assert!(!output.text.contains("hunter2"), "{}", output.text);
+    let statuses = project.statuses("restring-out");
+    assert!(statuses[0] == "repaired.qtp repaired" && !statuses[1].ends_with(" repaired"), "{statuses:?}");
+    let grep = Command::new("grep").args(["-rl", "hunter2", "."]).current_dir(project.path("restring-out")).output();
+    let mut holders: Vec<String> = String::from_utf8(grep.unwrap().stdout).unwrap().lines().map(Into::into).collect();
+    holders.sort();
+    assert_eq!(holders, ["./patches/repaired.qtp.patch", "./repairs.patch", "./scripts/repaired.qtp"]);
+}
+
+#[test]
+fn affected_only_skips_what_the_change_does_not_touch() {
+    let project = Project::new();
+    for name in ["TS1.qtp", "TS2.qtp"] {
+        project.write(&format!("suite/{name}"), script(name));
+    }
+    let (old, new) = (python("demo/pms.py 1"), python("demo/pms.py 2"));
+    project.restring(&["rip", "--app", &new, "--out", "ripped"]).exits(0);
+    run(&project, 2, &["--old-app", &old, "--model", "ripped/model.json", "--affected-only", "suite"]).exits(0);
+    assert_eq!(project.statuses("restring-out"), ["TS1.qtp skipped", "TS2.qtp repaired"]);
+}

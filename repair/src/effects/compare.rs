@@ -83,7 +83,12 @@ impl<'a> Comparison<'a> {
     }
 
     fn changed(&self, reading: Reading, from: Node<'a>, to: Node<'a>) -> Finding {
-        let (was, became) = (reading.of(from), reading.of(to));
+        let (was, mut became) = (reading.of(from), reading.of(to));
+        // Some toolkits go on calling the former row selected.
+        if reading == Reading::SelectedCells && became.len() > was.len() && was.iter().all(|cell| became.contains(cell))
+        {
+            became.retain(|cell| !was.contains(cell));
+        }
         let at_start = self.case.matcher.between(from.screen(), self.start());
         let subject =
             at_start.firm_counterpart(from).filter(|subject| reading != Reading::Checked || can_be_checked(*subject));
@@ -236,7 +241,7 @@ impl Finding {
     }
 }
 
-fn can_be_checked(node: Node<'_>) -> bool {
+pub fn can_be_checked(node: Node<'_>) -> bool {
     !matches!(node.role, Role::MenuItem | Role::PushButton | Role::ComboBox)
 }
 

@@ -6,7 +6,7 @@ mod marks;
 mod settings;
 mod text;
 
-pub use compare::{Comparison, Finding};
+pub use compare::{Comparison, Finding, can_be_checked};
 pub use files::moved_file;
 pub use marks::{Mark, Reading, brief, marks_of};
 

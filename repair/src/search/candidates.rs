@@ -21,6 +21,7 @@ struct Candidate {
     step: Step,
     grade: Grade,
     score: f32,
+    wording: f32,
     evidence: String,
 }
 
@@ -55,6 +56,10 @@ impl<L: Lab> Walk<'_, L> {
             (candidate.grade == Grade::Weak) == (grade == Grade::Weak)
                 && (candidate.step != *own || dead_end.objection.fault == Fault::Misplaced)
         });
+        // Behind a step that was only a guess, a widget needs some word in common to be worth a try.
+        let is_exploring =
+            grade == Grade::Weak && draft.detours > 0 && !self.follows_prompt(draft) && !self.was_widened(draft);
+        found.retain(|candidate| !is_exploring || candidate.wording > 0.0);
         let proved = case.context.knowledge.answer(&Subject::Step { step: own.clone() }, Author::Proof);
         let is_proved = |step: &Step| proved.is_some_and(|entry| entry.steps_for(own).last() == Some(step));
         found.sort_by(|a, b| {
@@ -98,14 +103,13 @@ impl<L: Lab> Walk<'_, L> {
             if likeness == 0.0 && !is_exit && !offers_choice {
                 continue;
             }
+            let wording = was.wording(&Profile::of(node));
             for (action, fit) in actions_on(own, target, node, is_exit) {
-                let is_related = || {
-                    Some(node.window()) == own_window || was.wording(&Profile::of(node)) > 0.3 || own_window.is_none()
-                };
+                let is_related = || Some(node.window()) == own_window || wording > 0.3 || own_window.is_none();
                 let mut step = Step::new(Locator::default(), action);
                 let Ok(identity) = identify(case, old, &step, node) else { continue };
                 let same_class = node.class() == target.class()
-                    || was.wording(&Profile::of(node)) > 0.0
+                    || wording > 0.0
                     || !matches!(node.class(), Class::Label | Class::Tab);
                 if identity.grade != Grade::Weak || (is_related() && same_class && (!offers_choice || fit > 0.0)) {
                     step.target = Target::Widget(locate(node, locator));
@@ -113,6 +117,7 @@ impl<L: Lab> Walk<'_, L> {
                         step,
                         grade: identity.grade,
                         score: likeness + fit,
+                        wording,
                         evidence: identity.evidence,
                     });
                 }

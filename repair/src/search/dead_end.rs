@@ -1,6 +1,6 @@
 //! Where a search gave up: the status that this gives the script, and the question for a person.
 
-use restring_model::{Action, DecisionKind, Expected, FailureKind, Node, Status, Step, Value};
+use restring_model::{Action, DecisionKind, Expected, FailureKind, Node, Property, Status, Step, Value};
 
 use super::{
     Stop,
@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Author, Case, Choice, Entry, Fault, Objection, OpenQuestion, Run, Subject,
+    effects::can_be_checked,
     prompt::Prompt,
     verdict::{judge_last_group, title},
 };
@@ -69,6 +70,12 @@ impl DeadEnd {
         if dead_end.status == Status::Failed && dead_end.lacks_widget() {
             dead_end.status = Status::NeedsReview;
         }
+        if let Some(widget) = dead_end.with_lost_state(case) {
+            dead_end.status = Status::NeedsReview;
+            dead_end.question.text =
+                format!("{widget} no longer tells whether it is checked, so the checkpoint needs another widget");
+            dead_end.question.choices.clear();
+        }
         dead_end
     }
 
@@ -113,6 +120,19 @@ impl DeadEnd {
             dead_end.intent = intent;
         }
         dead_end
+    }
+
+    /// The widget of a checkpoint on `checked`, if it has become one that has no such state.
+    fn with_lost_state(&self, case: &Case<'_>) -> Option<String> {
+        let record = self
+            .run
+            .trace
+            .records
+            .last()
+            .filter(|_| self.objection.fault == Fault::Stopped(FailureKind::Checkpoint))?;
+        let (old, new) = (case.record(self.intent)?.target()?, record.target()?);
+        let reads_state = matches!(record.step.action, Action::Check(Property::Checked, _));
+        (reads_state && can_be_checked(old) && !can_be_checked(new)).then(|| title(new))
     }
 
     /// The position of the move at fault.
@@ -188,7 +208,7 @@ impl DeadEnd {
                 "use {}",
                 step.locator().and_then(|chain| chain.0.last()).map_or(step.target.to_string(), ToString::to_string)
             );
-            let evidence = way.evidence.into_iter().chain([format!("but {why}")]).collect();
+            let evidence = way.evidence.into_iter().chain([format!("but {}", crate::effects::brief(&why))]).collect();
             if is_refuted { &mut refuted } else { &mut open }.push(Choice {
                 kind: DecisionKind::Remap,
                 summary,
@@ -197,6 +217,8 @@ impl DeadEnd {
             });
         }
         open.append(&mut self.question.choices);
+        let mut offered = std::collections::HashSet::new();
+        open.retain(|choice| offered.insert(choice.summary.clone()));
         let was_known = case.record(self.intent).is_some_and(|old| old.target().is_some());
         let is_gone = was_known
             && open.is_empty()

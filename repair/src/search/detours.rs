@@ -40,11 +40,12 @@ impl<L: Lab> Walk<'_, L> {
         self.kept(survey).unwrap_or_default()
     }
 
+    pub fn was_widened(&self, draft: &Draft) -> bool {
+        draft.run.trace.records.iter().filter_map(|record| record.target()).any(|node| widens(&node))
+    }
+
     pub async fn widenings(&mut self, draft: &Draft, intent: usize) -> Vec<Way> {
-        let widens = |node: &Node<'_>| {
-            matches!(node.class(), Class::Button | Class::Menu) && WIDENING.contains(&Words::of(node.caption()).key())
-        };
-        if draft.run.trace.records.iter().filter_map(|record| record.target()).any(|node| widens(&node)) {
+        if self.was_widened(draft) {
             return Vec::new();
         }
         let survey = self.survey(draft).await;
@@ -184,4 +185,8 @@ impl<L: Lab> Walk<'_, L> {
         lids.sort_by(|a, b| b.0.total_cmp(&a.0));
         lids.into_iter().take(MAX_EXPLORATIONS).map(|(_, way)| way).collect()
     }
+}
+
+fn widens(node: &Node<'_>) -> bool {
+    matches!(node.class(), Class::Button | Class::Menu) && WIDENING.contains(&Words::of(node.caption()).key())
 }
