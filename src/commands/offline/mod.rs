@@ -19,7 +19,7 @@ pub enum Command {
 impl Command {
     pub async fn run(self) -> Result<Exit> {
         match self {
-            Command::Repair(command) => command.run(),
+            Command::Repair(command) => command.run().await,
             Command::Plan(command) => command.run().await,
         }
     }

@@ -113,6 +113,8 @@ impl Plan {
         if let Some(prover) = prover {
             prover.shut_down().await;
         }
+        // Ctrl-C during planning leaves the earlier plans as they are.
+        tokio::task::yield_now().await;
         let path = self.inputs.out.out.join("plans");
         folder.write(&path)?;
         print(&summary(&folder, took, &path));

@@ -43,7 +43,7 @@ pub struct Repair {
 }
 
 impl Repair {
-    pub fn run(self) -> Result<Exit> {
+    pub async fn run(self) -> Result<Exit> {
         let (since, folder) = (Instant::now(), &self.inputs.out.out);
         let members = suite::find(&self.scripts, &self.inputs.language.load_options(), folder)?;
         let Models { new, old } = self.inputs.models()?;
@@ -54,7 +54,7 @@ impl Repair {
         let mut answers = answers.transpose()?.unwrap_or_default();
 
         let mut mender = Mender::new(&new, old.as_ref(), known);
-        let mut outcomes = self.mend_all(&members, &mut mender, &mut answers)?;
+        let mut outcomes = self.mend_all(&members, &mut mender, &mut answers).await?;
         if !answers.entries.is_empty() {
             knowledge::add(&self.knowledge.knowledge, &answers.entries)?;
         }
@@ -75,13 +75,20 @@ impl Repair {
         results.finish(&out, false)
     }
 
-    fn mend_all(&self, members: &[Member], mender: &mut Mender<'_>, answers: &mut Answers) -> Result<Vec<Outcome>> {
+    async fn mend_all(
+        &self,
+        members: &[Member],
+        mender: &mut Mender<'_>,
+        answers: &mut Answers,
+    ) -> Result<Vec<Outcome>> {
         let mut outcomes: Vec<Outcome> = Vec::with_capacity(members.len());
         let mut answered_by = 0;
         for member in members {
             let decided = answers.entries.len();
             outcomes.push(self.mend(member, mender, answers));
             answers.check()?;
+            // Lets Ctrl-C in.
+            tokio::task::yield_now().await;
             answered_by = if answers.entries.len() > decided { outcomes.len() - 1 } else { answered_by };
         }
         // An answer that was given for a later script can free an earlier one.
