@@ -1,15 +1,11 @@
 //! One worker: its copy of the application, and what each step there teaches the model.
 
-use std::{
-    collections::HashMap,
-    hash::{DefaultHasher, Hash, Hasher},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use restring_driver::DriverError;
 use restring_model::{
     Class, Failure, FailureKind, Record, Screen, States, Step,
-    graph::{EventId, Finding, Hop, Route, View, Walk, WindowId},
+    graph::{EventId, Finding, Hop, View, WindowId},
 };
 
 use crate::{
@@ -17,15 +13,13 @@ use crate::{
     knowledge::{Knowledge, Ways},
     rip::Rip,
     subject::{Result, Running, Subject},
+    visit::Visit,
 };
 
 const LATE_EFFECTS: Duration = Duration::from_millis(250);
 const STEP_TIME_PER_SURVEY_TIME: u32 = 4;
 /// Enough for all the surveys of a small application.
 const FREE_SURVEYING: Duration = Duration::from_secs(2);
-/// A trail is followed only when all else fails, and a longer one is not worth its time.
-const MAX_TRAIL: usize = 40;
-
 /// How a step is performed and looked at.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Care {
@@ -47,50 +41,6 @@ pub struct Explorer<'a, S: Subject> {
     pub rip: &'a Rip<'a, S>,
     copy: Option<S::Copy>,
     pub visit: Visit,
-}
-
-/// What is known of the present start.
-#[derive(Default)]
-pub struct Visit {
-    pub number: usize,
-    pub walk: Walk,
-    /// Every step so far.
-    pub log: Vec<Step>,
-    /// Each distinct screen on the way here, with the steps to it: the log without its round trips.
-    trail: Vec<(u64, Option<Route>)>,
-    /// Whether each menu item was enabled when last seen.
-    pub enabled: HashMap<EventId, bool>,
-    /// What was entered in the windows that are open.
-    pub entries: Vec<(WindowId, Hop)>,
-    /// A toggle button that is pressed in, and the widgets that it showed. They may cover others.
-    pub overlay: Option<(EventId, Vec<EventId>)>,
-    pub last_fired: Option<EventId>,
-    /// The step that made a window larger.
-    pub widening: Option<Hop>,
-}
-
-impl Visit {
-    pub fn ways(&self) -> Ways<'_> {
-        let trail = self.trail.last().and_then(|(_, route)| route.as_ref()).filter(|route| route.len() <= MAX_TRAIL);
-        Ways { supposed: self.walk.route().map(|(route, _)| route), trail }
-    }
-
-    /// The hop of the step that was just absorbed.
-    pub fn last_hop(&self) -> Option<&Hop> {
-        Some(self.walk.route()?.0.split_last()?.1)
-    }
-
-    fn extend_trail(&mut self, hop: Option<Hop>) {
-        let mark = fingerprint(self.walk.view());
-        match (self.trail.iter().position(|(seen, _)| *seen == mark), hop) {
-            (Some(position), _) => self.trail.truncate(position + 1),
-            (None, Some(hop)) => {
-                let route = self.trail.last().and_then(|(_, route)| route.as_ref()?.then(hop));
-                self.trail.push((mark, route));
-            }
-            (None, None) => {}
-        }
-    }
 }
 
 impl<'a, S: Subject> Explorer<'a, S> {
@@ -127,9 +77,7 @@ impl<'a, S: Subject> Explorer<'a, S> {
         tracing::debug!("a fresh start");
         let mut knowledge = self.rip.knowledge();
         knowledge.starts += 1;
-        self.visit.number = knowledge.starts;
-        self.visit.walk = knowledge.model.begin(copy.screen());
-        self.visit.trail.push((fingerprint(self.view()), Some(Route::default())));
+        self.visit = Visit::new(knowledge.starts, knowledge.model.begin(copy.screen()));
         self.copy = Some(copy);
         self.discover(&mut knowledge);
         Ok(())
@@ -282,16 +230,4 @@ impl<'a, S: Subject> Explorer<'a, S> {
 
 pub fn is_fault(failure: &Failure) -> bool {
     matches!(failure.kind, FailureKind::Crashed | FailureKind::Hung)
-}
-
-fn fingerprint(view: &View) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    for control in view.controls().iter().filter(|control| control.showing) {
-        let node = view.node(control);
-        if node.class() != Class::Label {
-            let states = node.states & (States::ENABLED | States::CHECKED | States::SELECTED);
-            (control.id, &node.name, &node.value, node.rows, states).hash(&mut hasher);
-        }
-    }
-    hasher.finish()
 }

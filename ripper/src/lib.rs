@@ -8,12 +8,15 @@ mod explorer;
 mod firing;
 mod forms;
 mod frontier;
+mod jobs;
 mod knowledge;
 mod navigation;
+mod obstacles;
 mod rip;
 mod subject;
 mod triage;
 mod values;
+mod visit;
 mod widening;
 mod words;
 

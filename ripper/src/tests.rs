@@ -126,3 +126,14 @@ async fn the_ignore_list_and_configured_values_are_heeded() {
     assert_eq!(named(&model, "Burn").skip, Some(Skip::Ignored));
     assert_eq!(named(&model, "Contact").step.action.to_string(), r#"Set "me@club.example""#);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_prefix_is_followed_first_and_as_far_as_it_runs() {
+    let known = whole().await;
+    let finish = named(&known, "Finish");
+    let prefix =
+        [known.route_to(finish.id).unwrap(), vec![finish.step.clone(), named(&known, "Merge").step.clone()]].concat();
+    let options = RipOptions { budget: STEP * 11 / 2, prefixes: vec![prefix], ..RipOptions::default() };
+    let model = rip_club(&Club::default(), options, Model::default()).await;
+    assert!(named(&model, "Finish").fired && !named(&model, "Merge").fired && !named(&model, "Options...").fired);
+}

@@ -46,12 +46,11 @@ pub(super) fn read_model(path: &Path) -> Result<Model> {
     store::read_json(&if path.is_dir() { path.join(MODEL_FILE) } else { path.into() })
 }
 
-/// An application's text, which must not steer the terminal.
+/// An application's text on one line, which must not steer the terminal.
 pub(super) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    restring_report::printable(text).replace(['\n', '\t'], " ")
 }
 
-/// Prints a command's result. A reader that has had enough, such as `head`, is no error.
 pub(super) fn print(lines: &[String]) {
-    std::io::Write::write_all(&mut std::io::stdout(), (lines.join("\n") + "\n").as_bytes()).ok();
+    say!("{}", lines.join("\n"));
 }

@@ -10,7 +10,10 @@ use clap::Args;
 use futures_util::StreamExt;
 use restring_driver::Desktops;
 use restring_languages::{Script, write_script};
-use restring_model::{EventSink, Pattern, RunEvent, Stage, graph::Model};
+use restring_model::{
+    EventSink, FailureKind, Pattern, RunEvent, Stage,
+    graph::{Finding, Model},
+};
 use restring_replay::Replayer;
 use restring_ripper::RipOptions;
 
@@ -100,7 +103,9 @@ impl Rip {
         store::write_json(&path, &model)?;
         let findings = self.write_findings(&model)?;
         print(&account::lines(&model, &path, &findings, started.elapsed()));
-        Ok(if findings.is_empty() { Exit::Success } else { Exit::Failed })
+        // A hang that does not come again may have been the machine's.
+        let is_sure = |finding: &Finding| finding.reproduced || finding.failure.kind == FailureKind::Crashed;
+        Ok(if model.findings().iter().any(is_sure) { Exit::Failed } else { Exit::Success })
     }
 
     /// Writes a script for each crash or hang, in place of an earlier rip's.

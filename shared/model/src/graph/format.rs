@@ -4,9 +4,10 @@ use std::{borrow::Cow, collections::HashMap};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{Edge, EdgeKind, Event, Finding, Hop, Model, Provenance, Route, Window};
+use super::{Edge, EdgeKind, Event, EventId, Finding, Hop, Model, Provenance, Route, Window};
 
 const FORMAT: u32 = 1;
+const MAX_NESTING: usize = 64;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -108,6 +109,9 @@ impl<'de> Deserialize<'de> for Model {
             let route = route.map(|number| routes.get(number).cloned().ok_or_else(|| unknown(number))).transpose()?;
             model.insert(Event { route, ..event.into_owned() });
         }
+        if let Some(event) = model.events.iter().find(|event| is_nested_too_deeply(&model, event)) {
+            return Err(D::Error::custom(format!("event {} lies in more than {MAX_NESTING} menus or tabs", event.id)));
+        }
         for edge in stored.edges {
             match (edge.kind, edge.provenance) {
                 (EdgeKind::Dominates, Provenance::Confirmed) => model.confirm_dominator(edge.from, edge.to),
@@ -117,4 +121,12 @@ impl<'de> Deserialize<'de> for Model {
         }
         Ok(model)
     }
+}
+
+/// In a damaged file a menu may hold itself, and every walk upwards would be endless.
+fn is_nested_too_deeply(model: &Model, event: &Event) -> bool {
+    let holders: [fn(&Event) -> Option<EventId>; 2] = [|event| event.menu, |event| event.tab];
+    let outwards =
+        |holder: fn(&Event) -> _| std::iter::successors(Some(event), move |event| model.event(holder(event)?));
+    holders.into_iter().any(|holder| outwards(holder).nth(MAX_NESTING + 1).is_some())
 }

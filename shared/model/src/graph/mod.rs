@@ -12,6 +12,7 @@ mod event;
 mod fact;
 mod format;
 mod id;
+mod identity;
 mod index;
 mod lookup;
 mod merge;

@@ -104,6 +104,9 @@ fn merging_storing_and_absorbing_agree() {
     merged.merge(&absorbed(&[removing()]));
     assert_eq!(json(&merged), json(&absorbed(&[adding(), removing()])));
     assert_eq!(json(&serde_json::from_value(json(&merged)).unwrap()), json(&merged));
+    let mut damaged = json(&merged);
+    damaged["events"][1]["menu"] = damaged["events"][1]["id"].clone();
+    assert!(serde_json::from_value::<Model>(damaged).unwrap_err().to_string().contains("more than 64 menus"));
     let newer = serde_json::from_str::<Model>(r#"{"format": 2}"#).unwrap_err();
     assert!(newer.to_string().contains("format 2"));
 }
