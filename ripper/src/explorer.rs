@@ -1,12 +1,14 @@
 //! One worker: its copy of the application, and what each step there teaches the model.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use restring_driver::DriverError;
 use restring_model::{
     Class, Failure, FailureKind, Record, Screen, States, Step,
     graph::{EventId, Finding, Hop, View, WindowId},
 };
+
+use tokio::time::Instant;
 
 use crate::{
     frontier::{Task, Tier},

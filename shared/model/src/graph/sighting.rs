@@ -74,7 +74,9 @@ impl Model {
         };
         let needs_state = event.gated || event.latent || self.window(event.window_id).is_some_and(|w| w.prompt);
         match needs_state {
-            true => (!walked, route.len()) < (!event.route_walked, known.len()),
+            true => walked && (!event.route_walked || route.len() < known.len()),
+            // A dialog may open at the tab on which it was left.
+            false if event.tab.is_some() && !walked => false,
             false => (route.len(), !walked) < (known.len(), !event.route_walked),
         }
     }
