@@ -6,6 +6,7 @@ mod read;
 mod refresh;
 mod roles;
 mod screen;
+mod signals;
 
 use std::{collections::HashMap, sync::Arc};
 

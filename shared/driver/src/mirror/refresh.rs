@@ -12,7 +12,6 @@ use restring_model::{Class, Role, States, WidgetId};
 use super::{
     Mirror,
     read::{Manner, Reading, Wanted, is_unchanged, read},
-    roles::role_of,
 };
 use crate::{
     bus::{Address, Item, Object, Signal},
@@ -66,40 +65,10 @@ impl Mirror {
         }
     }
 
-    /// Doubts what the signals name. Returns the sources that may be pop-ups outside the tree.
-    fn note(&mut self, signals: Vec<Signal>) -> Vec<Object> {
-        let mut unknown = Vec::new();
-        for Signal { source, member } in signals {
-            if let Some(id) = self.id_of(&source) {
-                self.doubt(id);
-            }
-            let peer = self.peers.iter().find(|peer| peer.root.name == source.name && peer.toolkit().hides_popups);
-            if let Some(peer) = peer.filter(|_| member == "StateChanged") {
-                unknown.push(Object { peer: peer.clone(), address: source });
-            }
-        }
-        unknown
-    }
-
     async fn read_windows(&mut self) {
         let roots: Vec<Object> = self.peers.iter().map(|peer| peer.root_object()).collect();
         let windows = join_all(roots.iter().map(Object::children)).await;
         self.windows = windows.into_iter().flatten().flatten().map(|window| self.admit(window)).collect();
-    }
-
-    async fn adopt_strays(&mut self, mut sources: Vec<Object>) -> bool {
-        let strays = std::mem::take(&mut self.strays);
-        self.strays = strays.into_iter().filter(|&id| self.entry(id).is_showing()).collect();
-        sources.retain(|source| !self.id_of(&source.address).is_some_and(|id| self.entry(id).is_showing()));
-        let roles = join_all(sources.iter().map(Object::role)).await;
-        let before = self.strays.len();
-        for (source, role) in sources.into_iter().zip(roles) {
-            if role.map(role_of) == Some(Role::PopupMenu) {
-                let id = self.admit(source);
-                self.strays.push(id);
-            }
-        }
-        self.strays.len() > before
     }
 
     async fn walk(&mut self, scope: Scope) {

@@ -1,7 +1,7 @@
 //! The rows and cells of tables, lists and trees, however long.
 
 use futures_util::future::join_all;
-use restring_model::{Class, FailureKind, Node, Role, Screen, States, WidgetId, tidy};
+use restring_model::{Class, FailureKind, Node, Role, States, WidgetId, tidy};
 
 use super::{Outcome, Session, not_yet, title};
 use crate::{
@@ -65,27 +65,6 @@ impl Session {
             Some(part) => Ok(Some(part.name.clone())),
             None => Ok(read_text(&self.object(id), &self.nature(id), "").await),
         }
-    }
-
-    async fn find_in_long_list(&mut self, table: Node<'_>, item: Item<'_>) -> Outcome<Option<WidgetId>> {
-        let (Item::Row(row) | Item::Cell(row, _)) = item else {
-            let find = |screen: &Screen| {
-                let is_it = |inner: &Node<'_>| matches!(item, Item::Showing(text) if shows(*inner, text));
-                screen.get(table.id)?.descendants().find(is_it).map(|found| found.id)
-            };
-            let pane = table.ancestors().find(|up| up.role == Role::ScrollPane);
-            if let Some(pane) = pane.filter(|_| find(&self.shown).is_none()) {
-                self.page_through(pane.id, |screen| find(screen).is_some()).await?;
-            }
-            return Ok(find(&self.shown));
-        };
-        let Some(list) = self.long_list(table).await?.filter(|list| (1..=list.rows).contains(&row)) else {
-            return Ok(None);
-        };
-        let row = self.reach_row(&list, row).await?;
-        let Item::Cell(_, column) = item else { return Ok(row) };
-        let cell = || self.shown.get(row?)?.children().nth(column.checked_sub(1)? as usize);
-        Ok(cell().map(|cell| cell.id))
     }
 
     /// Puts the item on the screen, even if it lies beyond the cells that are ordinarily read.

@@ -2,9 +2,12 @@
 //!
 //! They tell neither their length nor a row's number. With rows of one height, both follow from the scroll bar.
 
-use restring_model::{Class, Node, Role, WidgetId};
+use restring_model::{Class, Node, Role, Screen, WidgetId};
 
-use super::{Outcome, Session};
+use super::{
+    Outcome, Session,
+    items::{Item, shows},
+};
 use crate::{bus::Object, mirror::Scope};
 
 pub struct LongList {
@@ -49,8 +52,45 @@ impl Session {
         Ok(is_even.then(|| LongList { list: list.id, bar, pitch, rows_held, rows: rows.round() as u32 }))
     }
 
+    /// Scrolls to an item, since only then is there a widget for it.
+    pub(super) async fn find_in_long_list(&mut self, table: Node<'_>, item: Item<'_>) -> Outcome<Option<WidgetId>> {
+        let (row, column) = match item {
+            Item::Showing(text) => return self.reach_text(table, text).await,
+            Item::Row(row) => (row, None),
+            Item::Cell(row, column) => (row, Some(column)),
+        };
+        let list = self.long_list(table).await?;
+        let Some(list) = list.filter(|list| (1..=list.rows).contains(&row)) else { return Ok(None) };
+        let row = self.reach_row(&list, row).await?;
+        let Some(column) = column else { return Ok(row) };
+        let cell = || self.shown.get(row?)?.children().nth(column.checked_sub(1)? as usize);
+        Ok(cell().map(|cell| cell.id))
+    }
+
+    async fn reach_text(&mut self, table: Node<'_>, text: &str) -> Outcome<Option<WidgetId>> {
+        let find = |screen: &Screen| Some(screen.get(table.id)?.descendants().find(|&inner| shows(inner, text))?.id);
+        let list = self.long_list(table).await?;
+        let pane = table.ancestors().find(|up| up.role == Role::ScrollPane);
+        if let Some(pane) = pane.filter(|_| find(&self.shown).is_none()) {
+            self.page_through(pane.id, |screen| find(screen).is_some()).await?;
+        }
+        // A row that is held but out of view has no place. It is counted from the row at the top of the view.
+        if let Some(list) = list.filter(|_| find(&self.shown).is_some()) {
+            let top_row = (list.bar.number().await.unwrap_or(0.0) / list.pitch) as u32 + 1;
+            let top = self.reach_row(&list, top_row).await?;
+            let position = |id: Option<WidgetId>| {
+                let node = self.shown.get(id?)?;
+                self.shown.get(list.list)?.children().position(|row| row.contains(node))
+            };
+            if let Some((top, wanted)) = position(top).zip(position(find(&self.shown))) {
+                self.reach_row(&list, (top_row + wanted as u32).saturating_sub(top as u32).max(1)).await?;
+            }
+        }
+        Ok(find(&self.shown))
+    }
+
     /// Scrolls to a row, counting from 1.
-    pub(super) async fn reach_row(&mut self, long: &LongList, row: u32) -> Outcome<Option<WidgetId>> {
+    async fn reach_row(&mut self, long: &LongList, row: u32) -> Outcome<Option<WidgetId>> {
         let top = long.pitch * f64::from(row - 1);
         // After a long jump, GTK 4.8 lays its rows out only at the next move.
         for place in [top - long.pitch, top] {
