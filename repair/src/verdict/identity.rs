@@ -21,13 +21,14 @@ pub fn matched_for<'a>(case: &Case<'_>, old: &'a Record, new: &'a Screen) -> Mat
     let reads_text = |property: &Property| matches!(property, Property::Text | Property::Name | Property::Value);
     let checks_text =
         matches!(&old.step.action, Action::Check(property, _) | Action::Read(property) if reads_text(property));
+    let last = old.step.locator().and_then(|chain| chain.0.last()).filter(|link| link.index().is_none());
     // A row of a list has no place of its own: a script that names it by its text means whichever row shows that.
-    let by_text = old.step.locator().and_then(|chain| chain.0.last()).is_some_and(|link| link.index().is_none());
     let is_row =
-        old.target().is_some_and(|node| by_text && node.ancestors().any(|above| above.class() == Class::Table));
-    let checks_text = checks_text && !is_row;
-    let veil =
-        old.target().filter(|node| checks_text && node.class() == Class::Label).map(|label| &label.widget().name);
+        last.is_some() && old.target().is_some_and(|node| node.ancestors().any(|above| above.class() == Class::Table));
+    // A pattern with words in it, such as `Total: .*`, names the label by what is not its value.
+    let has_words = |term: &Term| matches!(term, Term::Matches(_, pattern) if Words::of(pattern.as_str()).stems().iter().any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)));
+    let by_value = checks_text && !is_row && !last.is_some_and(|link| link.terms.iter().any(has_words));
+    let veil = old.target().filter(|node| by_value && node.class() == Class::Label).map(|label| &label.widget().name);
     case.matcher.veiled(&old.before, new, veil.map(String::as_str))
 }
 
