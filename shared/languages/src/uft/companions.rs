@@ -1,8 +1,20 @@
 //! Finds the files that a script names with Windows paths, or that lie beside it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::{LazyLock, Mutex, PoisonError},
+    time::SystemTime,
+};
 
 use super::syntax::Chain;
+
+/// When a folder last changed, and its entries by their names in lower case.
+type Listing = (SystemTime, HashMap<String, OsString>);
+
+/// Every script looks for companions beside it, and a folder can hold thousands of scripts.
+static LISTINGS: LazyLock<Mutex<HashMap<PathBuf, Listing>>> = LazyLock::new(Mutex::default);
 
 /// Whether this call's argument names a library, a data table, a repository or an action.
 pub(super) fn loads_a_file(chain: &Chain) -> bool {
@@ -49,9 +61,20 @@ fn descend(folder: &Path, names: &[&str]) -> Option<PathBuf> {
         if folder.join(name).exists() {
             return Some(folder.join(name));
         }
-        let entries = Path::new(".").join(&folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
-        let spelled = entries.filter(|entry| entry.to_string_lossy().to_lowercase() == name.to_lowercase()).min()?;
-        Some(folder.join(spelled))
+        Some(folder.join(spelling(&Path::new(".").join(&folder), name)?))
     });
     found.filter(|path| path.is_file())
+}
+
+/// The folder's entry that has this name in any letter case.
+fn spelling(folder: &Path, name: &str) -> Option<OsString> {
+    let changed = folder.metadata().ok()?.modified().ok()?;
+    let mut listings = LISTINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    if listings.get(folder).is_none_or(|(listed, _)| *listed != changed) {
+        let mut entries: Vec<OsString> = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name()).collect();
+        entries.sort_unstable_by(|a, b| b.cmp(a));
+        let by_name = entries.into_iter().map(|entry| (entry.to_string_lossy().to_lowercase(), entry));
+        listings.insert(folder.into(), (changed, by_name.collect()));
+    }
+    listings[folder].1.get(&name.to_lowercase()).cloned()
 }
