@@ -171,14 +171,15 @@ impl<'a> Comparison<'a> {
         Finding::new(if agrees { Agreement::Equal } else { Agreement::Unjudged })
     }
 
-    /// A window that went must go. Other things may well stay in view.
+    /// What went out of view agrees if it is out of view now, even if it never came.
     fn hidden(&self, node: Node<'a>) -> Finding {
-        let counterpart = self.case.matcher.between(node.screen(), self.start()).counterpart(node);
-        let stays = |window: Node<'_>| self.outcome(node).new.get(window.id).is_some();
-        Finding::new(match counterpart.filter(|window| window.is_window() && window.index() > 0) {
-            Some(window) if !stays(window) => Agreement::Equal,
-            _ => Agreement::Unjudged,
-        })
+        let (at_start, end) = (self.case.matcher.between(node.screen(), self.start()), self.outcome(node).new);
+        let heirs: Vec<Node<'_>> = match node.is_window() || node.descendants().next().is_none() {
+            true => at_start.counterpart(node).into_iter().collect(),
+            false => node.descendants().filter_map(|part| at_start.firm_counterpart(part)).collect(),
+        };
+        let stays = heirs.iter().any(|heir| end.get(heir.id).is_some());
+        Finding::new(if stays { Agreement::Unjudged } else { Agreement::Equal })
     }
 
     fn gated(&self, node: Node<'a>) -> Finding {

@@ -168,7 +168,8 @@ pub fn marks_of(trace: &Trace, index: usize) -> Vec<Mark<'_>> {
         marks.extend(match effect {
             Effect::Changed { aspect: Aspect::Enabled, to, .. } => Some(Mark::Gated(to)),
             Effect::Changed { aspect, from, to } => {
-                let counts = holder.is_none() || aspect == Aspect::Checked;
+                let counts =
+                    holder.is_none() || aspect == Aspect::Checked || aspect == Aspect::Value && to.class().is_control();
                 reading_of(aspect, from, to).filter(|_| counts).map(|reading| Mark::Changed { reading, from, to })
             }
             _ if holder.is_some_and(|holder| holder.class() == Class::Table) || node.role == Role::ScrollBar => None,

@@ -16,12 +16,14 @@ use crate::{
 /// Each lookalike that is refuted costs a restart.
 const MAX_LOOKALIKES: usize = 10;
 const MAX_NAMESAKES: usize = 3;
+const NO_ITEM: &str = "\u{fffc}";
 
 struct Candidate {
     step: Step,
     grade: Grade,
     score: f32,
     wording: f32,
+    is_combo_box: bool,
     evidence: String,
 }
 
@@ -46,16 +48,27 @@ impl<L: Lab> Walk<'_, L> {
         if dead_end.lacks_widget() && !views.iter().any(|view| self.has_namesake_on(intent, view)) {
             views.extend(self.menu_views(draft, intent, grade).await);
         }
-        if matches!(own.action, Action::SelectItem(_))
-            || old.target().is_some_and(|node| node.class() == Class::RadioButton)
+        // Only opening a combo box tells its items, and choosing one that it lacks does no more than that.
+        let on_screen = self.candidates_on(intent, draft.screen());
+        let boxes =
+            on_screen.iter().filter(|found| matches!(found.step.action, Action::SelectItem(_)) && found.is_combo_box);
+        let mut lacking: Vec<Step> = Vec::new();
+        for Candidate { step, .. } in
+            boxes.filter(|found| grade == Grade::Weak || found.grade != Grade::Weak).take(MAX_NAMESAKES)
         {
-            views.push(self.survey(draft).await);
+            let probe = Step { action: Action::SelectItem(NO_ITEM.into()), ..step.clone() };
+            let trace = self.lab.run(&draft.steps_then(probe)).await;
+            let opened = self.kept(trace).and_then(|mut trace| trace.records.pop()).map(|record| record.before);
+            let offers = |view: &Screen| self.candidates_on(intent, view).iter().any(|found| found.step == *step);
+            lacking.extend(opened.as_ref().filter(|view| !offers(view)).map(|_| step.clone()));
+            views.extend(opened);
         }
         let mut found: Vec<Candidate> = views.iter().flat_map(|view| self.candidates_on(intent, view)).collect();
         found.retain(|candidate| {
             (candidate.grade == Grade::Weak) == (grade == Grade::Weak)
                 && (candidate.step != *own || dead_end.objection.fault == Fault::Misplaced)
         });
+        found.retain(|candidate| !lacking.contains(&candidate.step));
         // Behind a step that was only a guess, a widget needs some word in common to be worth a try.
         let is_exploring =
             grade == Grade::Weak && draft.detours > 0 && !self.follows_prompt(draft) && !self.was_widened(draft);
@@ -118,6 +131,7 @@ impl<L: Lab> Walk<'_, L> {
                         grade: identity.grade,
                         score: likeness + fit,
                         wording,
+                        is_combo_box: node.class() == Class::ComboBox,
                         evidence: identity.evidence,
                     });
                 }
@@ -163,12 +177,16 @@ fn actions_on(own: &Step, old: Node<'_>, new: Node<'_>, is_exit: bool) -> Vec<(A
         matches!(new.class(), Class::Button | Class::CheckBox | Class::Menu | Class::RadioButton | Class::Tab);
     let is_submenu = new.role == Role::Menu && old.role != Role::Menu;
     let items = |wanted: &str| -> Vec<(Action, f32)> {
+        let is_item = |node: &Node<'_>| node.role.is_item() || (node.class() == Class::Menu && node.role != Role::Menu);
+        let texts = |item: Node<'_>| item.index()..=item.index() + item.descendants().count();
         let names =
-            new.descendants().filter(|item| item.role.is_item() || matches!(item.class(), Class::Menu | Class::Label));
-        let names: Vec<&str> = names.map(|item| item.widget().caption()).filter(|name| !name.is_empty()).collect();
+            new.descendants().filter(is_item).flat_map(texts).map(|at| new.screen().node(at).widget().caption());
+        let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
+        names.dedup();
+        // A combo box that is shut may show its current item alone.
+        let is_shut = new.class() == Class::ComboBox && names.iter().all(|name| new.value.as_deref() == Some(name));
         let ranked = |name: &&str| (Action::SelectItem((*name).into()), Words::of(name).similarity(&Words::of(wanted)));
-        match names.is_empty() || names.contains(&wanted.trim()) || (names.len() == 1 && new.class() == Class::ComboBox)
-        {
+        match names.is_empty() || names.contains(&wanted.trim()) || is_shut {
             true => vec![(Action::SelectItem(wanted.into()), 1.0)],
             false => names.iter().map(ranked).collect(),
         }

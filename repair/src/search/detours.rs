@@ -136,6 +136,10 @@ impl<L: Lab> Walk<'_, L> {
         let Some((old, target)) = case.record(intent).and_then(|old| Some((old, old.target()?))) else {
             return Vec::new();
         };
+        // A row that is missing from a table is not behind some button.
+        if target.ancestors().any(|above| above.class() == Class::Table) && old.step.action.only_reads() {
+            return Vec::new();
+        }
         let was = Profile::of(target);
         let mut views = vec![draft.screen().clone()];
         let survey = self.survey(draft).await;

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, future::Future, pin::Pin};
 
-use restring_model::{Screen, Step};
+use restring_model::{FailureKind, Screen, Step};
 
 use super::{
     DeadEnd, Found, Lab, Stop,
@@ -217,7 +217,8 @@ impl<'a, L: Lab> Walk<'a, L> {
         let position = draft.run.moves.len();
         let mut tried: Vec<Tried> = Vec::new();
         for stage in Stage::ALL {
-            for way in self.ways(stage, draft, &dead_end).await {
+            let mut ways = VecDeque::from(self.ways(stage, draft, &dead_end).await);
+            while let Some(way) = ways.pop_front() {
                 if tried.iter().any(|known| known.way.moves == way.moves && known.way.postpones_by == way.postpones_by)
                 {
                     continue;
@@ -230,7 +231,15 @@ impl<'a, L: Lab> Walk<'a, L> {
                     }
                     Err((_, objection)) => {
                         tracing::debug!("{stage:?} leads nowhere: {}", objection.message);
-                        let refuted = !matches!(objection.fault, Fault::Unvouched | Fault::Intrudes);
+                        if let (Fault::Stopped(FailureKind::OutOfReach), Some(&intent)) =
+                            (&objection.fault, draft.todo.front())
+                            && let Some(widening) = self.widenings(draft, intent).await.pop()
+                        {
+                            // The wider window has all of these candidates too.
+                            ways = VecDeque::from([widening]);
+                        }
+                        let may_be_it = [Fault::Unvouched, Fault::Intrudes, Fault::Stopped(FailureKind::Checkpoint)];
+                        let refuted = !may_be_it.contains(&objection.fault);
                         tried.push(Tried { way, why: objection.message, refuted });
                         continue;
                     }
@@ -272,7 +281,7 @@ impl<'a, L: Lab> Walk<'a, L> {
 
     /// What goes wrong with the right widget is the application's doing, and no reason to look for another.
     fn is_final(&self, way: &Way, objection: &Objection) -> bool {
-        use restring_model::FailureKind::{Checkpoint, Crashed, Disabled, Hung};
+        use FailureKind::{Checkpoint, Crashed, Disabled, Hung};
         let misbehaves = matches!(objection.fault, Fault::Stopped(Checkpoint | Disabled(_)) | Fault::ErrorShown);
         let stands_in = way.moves.last().is_some_and(|made| made.intent.is_some());
         matches!(objection.fault, Fault::Stopped(Crashed | Hung))
