@@ -29,6 +29,10 @@ pub struct Demo {
     /// How many copies run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+
+    /// Run the application with all of your rights, where namespaces are unavailable
+    #[arg(long)]
+    no_sandbox: bool,
 }
 
 #[derive(Parser)]
@@ -46,7 +50,6 @@ pub fn lack() -> Option<&'static str> {
 
 impl Demo {
     pub async fn run(self) -> Result<Exit> {
-        super::doctor::check()?;
         lack().map_or(Ok(()), |lack| Err(Error::Machine(lack.into())))?;
         // The sources stay beside the results, so that the patch has something to apply to.
         let folder = self.out.out.join("demo");
@@ -70,6 +73,7 @@ impl Demo {
         ];
         let mut run = Line::parse_from(words).run;
         (run.replay.out, run.replay.app.start.jobs) = (self.out, self.jobs);
+        run.replay.app.start.no_sandbox = self.no_sandbox;
         run.run().await
     }
 }

@@ -2,13 +2,11 @@
 
 use crate::error::{Error, Exit, Result};
 
-pub fn check() -> Result<()> {
-    let lacks = restring_driver::lacks();
-    if lacks.is_empty() { Ok(()) } else { Err(Error::Machine(restring_driver::explain(&lacks))) }
-}
-
 pub fn run() -> Result<Exit> {
-    check()?;
+    let lacks = restring_driver::lacks();
+    if !lacks.is_empty() {
+        return Err(Error::Machine(restring_driver::explain(&lacks)));
+    }
     say!("This machine has everything that Restring needs.");
     super::demo::lack().inspect(|lack| say!("{lack}"));
     Ok(Exit::Success)

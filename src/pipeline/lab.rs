@@ -37,6 +37,8 @@ pub struct LiveLab {
     /// How long the application takes, all idle, to answer these steps.
     delays: HashMap<String, Duration>,
     pub starts: u32,
+    /// Why the application could not be started again, which no search can answer for.
+    pub breakdown: Option<DriverError>,
     pub surveys: Vec<Screen>,
 }
 
@@ -52,6 +54,7 @@ impl LiveLab {
             live: Mutex::new(None),
             delays,
             starts: 0,
+            breakdown: None,
             surveys: Vec::new(),
         }
     }
@@ -72,7 +75,7 @@ impl LiveLab {
         for attempt in 0.. {
             match self.go_on(steps, &real).await {
                 Err(Halt::Driver(DriverError::DesktopLost(_))) if attempt < 2 => self.close(),
-                Err(Halt::Driver(error)) => return Err(Stop(format!("the machine gave out: {error}"))),
+                Err(Halt::Driver(error)) => return Err(Stop(self.breakdown.insert(error).to_string())),
                 Err(Halt::Spent) => return Err(Stop(format!("the budget of {MAX_STARTS} starts was spent"))),
                 Ok(()) => break,
             }

@@ -113,6 +113,7 @@ impl Pipeline {
             false => search(case, &mut lab).await,
         };
         lab.close();
+        lab.breakdown.take().map_or(Ok(()), Err)?;
         *attempts += lab.starts;
         lab.surveys.iter().for_each(|survey| self.build.model().absorb_screen(survey));
         let dead_end = match searched {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use restring_model::{Action, Class, DecisionKind, FailureKind, Role};
+use restring_model::{Action, Class, DecisionKind, Role};
 
 use super::{
     Control, Fault, Objection, Ruling,
@@ -194,7 +194,9 @@ fn is_echoed(case: &Case<'_>, run: &Run, at: usize) -> bool {
 /// Whether leaving the move out loses a checkpoint or an effect of the baseline.
 fn control_lacks(case: &Case<'_>, run: &Run, at: usize, control: &Run) -> bool {
     match control.trace.failure() {
-        Some((failure, _)) => failure.kind == FailureKind::Checkpoint,
+        Some(_) => {
+            control.trace.records.last().is_some_and(|last| last.failure.is_some() && last.step.action.only_reads())
+        }
         None => !facts(case, run, at + 1).is_subset(&facts(case, control, at + 1)),
     }
 }
