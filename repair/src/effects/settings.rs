@@ -3,7 +3,7 @@
 //! Releases rename and regroup their settings freely, and timers save positions and histories during whatever step is
 //! running. So only lines that are plainly about the script's own widgets and data can count against a build.
 
-use restring_model::{Action, Class, FileChange, Record, Trace};
+use restring_model::{Action, Class, FileChange, Node, Record, Trace};
 
 use super::{
     Agreement, Comparison, Finding,
@@ -27,7 +27,16 @@ impl Comparison<'_> {
         let has_key = |lines: &[String], line: &str| lines.iter().any(|other| key_of(other) == key_of(line));
         let (wanted, got) = (lines(old), new.into_iter().flat_map(lines).collect::<Vec<_>>());
         let (known, ever) = (all_of(self.old), all_of(&self.run.trace));
-        let steps = &self.old.records[..=self.index];
+        // A dialog's OK answers for what was set in that dialog; any other step only for itself.
+        let dialog = |record: &Record| {
+            record.target().map(Node::window).filter(|window| window.index() > 0).map(|window| window.id)
+        };
+        let (own, earlier) = (&self.old.records[self.index], &self.old.records[..self.index]);
+        let steps: Vec<&Record> = earlier
+            .iter()
+            .filter(|record| dialog(own).is_some() && dialog(record) == dialog(own))
+            .chain([own])
+            .collect();
         let is_own = |line: &&String| steps.iter().any(|record| is_about(line, record));
         let is_telling = |line: &&String| wanted.len() == 1 || is_switch(line) || is_own(line);
         let facts: Vec<String> = wanted.iter().filter(is_telling).filter(|line| got.contains(line)).cloned().collect();

@@ -12,7 +12,7 @@ const MASK: &str = "\u{fffc}";
 /// Past this many words, comparing word by word would cost more than the replay.
 const MAX_TOKENS: usize = 2000;
 
-/// Times, dates, versions and generated ids.
+/// Times, dates, versions, generated ids, and the folder of a file.
 static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
     let month = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
     let kinds = [
@@ -22,6 +22,7 @@ static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
             r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{month} +[0-9]{{1,2}}|[0-9]{{1,2}} {month})(?:,? [0-9]{{4}})?"
         ),
         r"[0-9]+(?:\.[0-9]+){2,}",
+        r"(?:~|\B/[\w.-]+)(?:/[\w.-]+)*/\b",
         r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
     ];
     Regex::new(&format!("(?i){}", kinds.join("|"))).expect("a valid pattern")
@@ -40,7 +41,11 @@ pub struct Texts<'a> {
 impl Texts<'_> {
     pub fn masked(&self, text: &str) -> String {
         let text = self.masks.iter().fold(text.to_owned(), |text, mask| mask.replace_within(&text, MASK));
-        if text.contains(|c: char| c.is_ascii_digit()) { VOLATILE.replace_all(&text, MASK).into_owned() } else { text }
+        if text.contains(|c: char| c.is_ascii_digit() || c == '/') {
+            VOLATILE.replace_all(&text, MASK).into_owned()
+        } else {
+            text
+        }
     }
 
     /// `Differs` if a figure or an entered value is lost or changed; `Reworded` if only other words are.
@@ -96,6 +101,8 @@ mod tests {
     #[test]
     fn times_dates_versions_and_masks_are_no_difference() {
         assert_eq!(compare("Saved at 10:15:02, Sat Jan 2", "Saved at 9:01:00, Sun Jan 3"), Agreement::Equal);
+        assert_eq!(compare("In /home/ada/a.txt", "In /home/ada/new/a.txt"), Agreement::Equal);
+        assert_eq!(compare("10/2/x", "10/3/x"), Agreement::Differs);
         assert_eq!(compare("Shop 1.9.3 (build 7)", "Shop 2.0 (build 8)"), Agreement::Equal);
     }
 
