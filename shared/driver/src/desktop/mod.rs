@@ -27,13 +27,17 @@ use crate::{
 };
 
 const START_LIMIT: Duration = Duration::from_secs(60);
+const START_TRIES: u32 = 4;
 const RESET_LIMIT: Duration = Duration::from_secs(2);
 const START_POLL: Duration = Duration::from_millis(3);
 
 pub struct Desktop {
     pub display: Display,
     pub registry: Registry,
+    /// A path to the display that no other server can take.
     pub socket: PathBuf,
+    /// Where clients look for it.
+    pub usual_socket: PathBuf,
     pub cookie: [u8; 16],
     /// The processes through which input and events pass.
     pub relays: Vec<u32>,
@@ -49,8 +53,15 @@ struct Servers {
 
 impl Desktop {
     pub async fn start() -> Result<Desktop, DriverError> {
-        let started = tokio::time::timeout(START_LIMIT, Desktop::assemble()).await;
-        started.unwrap_or_else(|_| Err(DriverError::DesktopLost("it did not start within a minute".into())))
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            match tokio::time::timeout(START_LIMIT, Desktop::assemble()).await {
+                Ok(Err(DriverError::DesktopLost(_))) if tries < START_TRIES => {}
+                Ok(started) => return started,
+                Err(_) => return Err(DriverError::DesktopLost("it did not start within a minute".into())),
+            }
+        }
     }
 
     async fn assemble() -> Result<Desktop, DriverError> {
@@ -67,8 +78,11 @@ impl Desktop {
             ("XAUTHORITY", folder.join("Xauthority").into()),
             ("DBUS_SESSION_BUS_ADDRESS", session_address.clone().into()),
         ];
-        let socket = PathBuf::from(format!("/tmp/.X11-unix/X{number}"));
-        servers.group.expect_removal(&socket).await;
+        let usual_socket = PathBuf::from(format!("/tmp/.X11-unix/X{number}"));
+        servers.group.expect_removal(&usual_socket).await;
+        // A server in another network namespace, or one that is just ending, may replace or remove the usual path.
+        let link = folder.join("display");
+        let socket = if fs::hard_link(&usual_socket, &link).is_ok() { link } else { usual_socket.clone() };
         let display = Display::connect(&socket, &cookie)?;
 
         let manager = servers.start("openbox", &["--sm-disable", "--config-file", "openbox.xml"]).await?;
@@ -79,7 +93,7 @@ impl Desktop {
         servers.until(|| std::future::ready(display.has_window_manager().then_some(()))).await?;
 
         let relays = [x_pid, manager, session_pid].into_iter().chain(registry.processes().await).collect();
-        Ok(Desktop { display, registry, socket, cookie, relays, servers })
+        Ok(Desktop { display, registry, socket, usual_socket, cookie, relays, servers })
     }
 
     /// Where each start keeps its own folders.

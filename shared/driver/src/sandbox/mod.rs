@@ -114,7 +114,9 @@ impl Sandbox {
         }
         command.arg("--bind").arg(self.folder.join("tmp")).arg("/tmp").arg("--bind").arg(&self.home).arg(INNER_HOME);
 
-        let mut readable = vec![desktop.socket.clone(), desktop.folder()];
+        command.arg("--ro-bind").arg(&desktop.socket).arg(&desktop.usual_socket);
+
+        let mut readable = vec![desktop.folder()];
         if self.containment.network {
             command.arg("--share-net");
             readable.extend(fs::canonicalize("/etc/resolv.conf"));

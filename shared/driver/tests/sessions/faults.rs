@@ -1,6 +1,9 @@
 //! Telling one fault from another.
 
-use std::{os::unix::net::UnixStream, time::Duration};
+use std::{
+    os::unix::{fs::MetadataExt, net::UnixStream},
+    time::Duration,
+};
 
 use restring_driver::{App, DriverError, Patience};
 use restring_model::FailureKind;
@@ -77,6 +80,22 @@ async fn a_server_that_dies_is_never_blamed_on_the_application() {
         let outcome = session.perform(&step, BRISK).await;
         assert!(matches!(outcome, Err(DriverError::DesktopLost(_))), "{server}: {outcome:?}");
     }
+    passes(&mut fixture.start().await, r#".Button("Dead").Click"#).await;
+}
+
+#[tokio::test]
+async fn a_warm_desktop_outlives_the_loss_of_its_usual_socket() {
+    let mut fixture = Fixture::new();
+    fixture.app.command.extend(["printenv", "DISPLAY"].map(String::from));
+    let mut session = fixture.start().await;
+    let record = passes(&mut session, r#".Label("index:=0").CheckProperty "exists", True"#).await;
+    let usual = format!("/tmp/.X11-unix/X{}", &record.target().unwrap().name[1..]);
+    let inode = |path: &std::path::Path| path.metadata().ok().map(|found| found.ino());
+    // Where the two cannot be linked, or another server has the path already, there is nothing of ours to remove.
+    if session.display().0 != std::path::Path::new(&usual) && inode(usual.as_ref()) == inode(session.display().0) {
+        std::fs::remove_file(usual).unwrap();
+    }
+    session.finish().await;
     passes(&mut fixture.start().await, r#".Button("Dead").Click"#).await;
 }
 
