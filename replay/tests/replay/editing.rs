@@ -12,6 +12,7 @@ const NEW_BUILD: &str = "frame PMS
       menu-item Open...
     menu-item Load
   toggle-button Invite
+  push-button Add Member:
   push-button Add \"one\"
 dialog New Member
   text | label=Role:
@@ -109,6 +110,10 @@ assert dialog.childLabelled(names.LABELS['role']).text == 'Analyst'
     assert_eq!(
         changed(script, trace, &[To("Load")])[2..],
         ["+app.menu('Project').click()", "+app.menu('Project').menuItem('Load').click()"]
+    );
+    assert_eq!(
+        changed(script, trace, &[Keep, To("Add Member")])[1],
+        "+add = app.child('Add Member:', roleName='push button')"
     );
     assert_eq!(edit(script, trace, &[Keep, Keep, Keep, Drop]).unwrap_err().line(), 10);
 }

@@ -167,13 +167,12 @@ impl Script {
     }
 
     /// As [`Script::edit`], with records of the new steps. Python and features name a widget by its role, which a
-    /// step does not hold.
+    /// step does not hold. A Python script may change even if every step is kept, since dogtail minds a name's padding.
     pub fn edit_seen(&self, proposal: &[Change], seen: &[Record]) -> Result<Script, EditError> {
         check_proposal(self, proposal)?;
-        if proposal.iter().all(|change| matches!(change, Change::Keep(_))) {
-            return Ok(self.clone());
-        }
+        let keeps_all = proposal.iter().all(|change| matches!(change, Change::Keep(_)));
         match &self.0.body {
+            Body::Interpreted(_) if keeps_all => Ok(self.clone()),
             Body::Interpreted(program) => uft::edit(self, program, proposal),
             Body::Traced(suite) => traced::edit(self, suite, proposal, seen),
         }

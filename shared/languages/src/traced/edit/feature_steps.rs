@@ -2,7 +2,11 @@
 
 use restring_model::{Action, Class, Span, Step};
 
-use super::{Editor, python_steps::combo, sought::Sought};
+use super::{
+    Editor,
+    python_steps::{closing_key, combo},
+    sought::Sought,
+};
 use crate::{gherkin, traced::roles::name_of};
 
 impl Editor<'_> {
@@ -39,7 +43,7 @@ impl Editor<'_> {
                     }
                 }))
             }
-            (Action::Close, _) => sentences.push("Key combo: \"<Alt>F4\"".into()),
+            (Action::Close, class) => sentences.push(format!("Key combo: \"{}\"", closing_key(class))),
             (Action::Type(text), _) if gherkin::is_plain(text) => sentences.push(format!("Type text: \"{text}\"")),
             _ => return None,
         }

@@ -2,6 +2,7 @@
 
 mod feature_steps;
 mod lines;
+mod padding;
 mod python_steps;
 mod rename;
 mod sought;
@@ -27,7 +28,8 @@ pub(crate) fn edit(script: &Script, suite: &Suite, proposal: &[Change], seen: &[
             changes.push(change.clone());
             continue;
         };
-        let options = editor.claims(old, new);
+        let mut options = editor.claims(old, new);
+        options.iter_mut().for_each(|claim| editor.pad(claim, old, new));
         if options.is_empty() && !new.action.only_reads() {
             changes.extend([Change::Drop(old.clone()), Change::Insert(new.clone())]);
         } else {

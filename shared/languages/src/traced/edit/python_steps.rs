@@ -136,7 +136,7 @@ impl<'a> Editor<'a> {
                 lines.extend(focus()?);
                 lines.extend(chords.split_whitespace().flat_map(|chord| manner.raw_input("keyCombo", &combo(chord))));
             }
-            (Action::Close, _) => lines.extend(manner.raw_input("keyCombo", "<Alt>F4")),
+            (Action::Close, class) => lines.extend(manner.raw_input("keyCombo", closing_key(class))),
             _ => return None,
         }
         if manner.handle.is_none() && lines.iter().any(|line| line.starts_with("root.")) {
@@ -144,6 +144,11 @@ impl<'a> Editor<'a> {
         }
         Some(lines)
     }
+}
+
+/// dogtail cannot close a window, and a window manager's shortcut is less sure than a dialog's own key.
+pub(super) fn closing_key(class: Class) -> &'static str {
+    if class == Class::Dialog { "Escape" } else { "<Alt>F4" }
 }
 
 /// `ctrl+a` as dogtail spells it: `<Ctrl>a`.

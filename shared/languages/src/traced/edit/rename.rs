@@ -112,7 +112,7 @@ impl Editor<'_> {
 
     /// Edits a literal that is a regular expression, or a part of a name.
     fn repattern(&self, literal: &Span, old: &Pattern, text: &str, sought: &Sought) -> Option<TextEdit> {
-        let value = self.value(literal);
+        let (value, text) = (self.value(literal), text.trim());
         let lasting = sought.pattern.as_ref().filter(|_| value.contains(".*")).map(Pattern::as_str);
         if self.code(literal).is_none() && value.starts_with("r:") {
             return Some(TextEdit::new(literal.clone(), gherkin::pattern(lasting.unwrap_or(&Pattern::escape(text)))));
@@ -124,7 +124,7 @@ impl Editor<'_> {
         self.write(literal, lasting.unwrap_or(&name)).filter(|_| !text.is_empty())
     }
 
-    fn write(&self, literal: &Span, value: &str) -> Option<TextEdit> {
+    pub(super) fn write(&self, literal: &Span, value: &str) -> Option<TextEdit> {
         let text = match self.code(literal) {
             Some(_) => Literal::parse(self.text(literal))?.rewritten(value),
             None => gherkin::name(value.trim()),

@@ -1,0 +1,33 @@
+//! Space around a name, and a colon at its end, mean nothing to a step. dogtail's own look-ups compare them too.
+
+use restring_model::{PlacedStep, Span, Step, tidy};
+
+use super::{Editor, python_steps::LOOK_UPS};
+use crate::editing::Claim;
+
+impl Editor<'_> {
+    /// Turns each literal that a claim holds, and that such a look-up would no longer find, into the exact name.
+    pub(super) fn pad(&self, claim: &mut Claim, old: &PlacedStep, new: &Step) {
+        let sought = self.sought(new);
+        let texts =
+            sought.iter().filter(|widget| widget.role.is_some()).flat_map(|widget| [&widget.name, &widget.label]);
+        let sources = self.link_sources(old).into_iter();
+        let exact = sources.filter(|source| source.call.is_some_and(|call| self.compares_exactly(call)));
+        for literal in exact.flat_map(|source| source.literals) {
+            let value = self.value(literal);
+            let alike: Vec<&String> = texts.clone().filter(|text| tidy(text) == tidy(&value)).collect();
+            let is_stale = claim.holds.contains(literal) && !alike.contains(&&value);
+            if let Some(edit) = alike.first().filter(|_| is_stale).and_then(|text| self.write(literal, text)) {
+                claim.holds.retain(|held| held != literal);
+                claim.edits.push(edit);
+            }
+        }
+    }
+
+    fn compares_exactly(&self, call: &Span) -> bool {
+        self.method(call).is_some_and(|(_, method)| match method.starts_with("find") {
+            true => self.text(call).ends_with("))") && self.text(call).contains("GenericPredicate("),
+            false => LOOK_UPS.contains(&method) || method == "isChild",
+        })
+    }
+}
