@@ -40,6 +40,11 @@ impl<S> Subject<S> {
 }
 
 impl Subject {
+    /// The subject of steps that are put after an earlier step, so that this one's question does not arise.
+    pub fn preempted_after(&self, earlier: Step) -> Subject {
+        Subject::After { step: earlier, comes: format!("question {}", self.id()) }
+    }
+
     /// The id of the question about it. Scripts that name one widget share it, whatever their data and window title.
     pub fn id(&self) -> String {
         let step = self.step();

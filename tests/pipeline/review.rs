@@ -57,3 +57,16 @@ fn only_a_person_changes_an_expected_value() {
 }
 
 const OPEN: &str = "Window(\"PMS\").Menu(\"File\").Menu(\"Open Project\").Select\n";
+
+#[test]
+fn a_failed_checkpoint_can_be_answered_with_a_step_further_up() {
+    let project = Project::new();
+    let select = "Window(\"PMS\").Table(\"Project Members\").SelectRow #1";
+    let check = "Window(\"PMS\").Button(\"Remove Member\").CheckProperty \"enabled\", True\n";
+    let rename = "Window(\"PMS\").Field(\"Name\").Set \"Gemini\"\n";
+    project.write("remove.qtp", format!("{OPEN}{rename}{check}"));
+    run(&project, 2, &["remove.qtp"]).exits(1);
+    answer(&project, json!([{"question": "remove.qtp", "answer": "steps", "steps": [select], "after_line": 1}]))
+        .exits(0);
+    assert_eq!(project.read("restring-out/scripts/remove.qtp"), format!("{OPEN}{select}\n{rename}{check}"));
+}

@@ -259,6 +259,15 @@ impl DeadEnd {
         entry.filter(|entry| matches!(entry.kind, DecisionKind::Obsolete | DecisionKind::Bug))
     }
 
+    /// The steps that a person put after an earlier intent as the answer to this question.
+    pub(super) fn preemption<'a>(&self, case: &Case<'a>) -> Option<(usize, &'a Entry)> {
+        (0..self.intent).rev().find_map(|earlier| {
+            let subject = self.question.subject.preempted_after(case.step(earlier).clone());
+            let entry = case.context.knowledge.answer(&subject, Author::Person)?;
+            (entry.subject.step().action == case.step(earlier).action).then_some((earlier, entry))
+        })
+    }
+
     /// The steps up to where something failed to show.
     pub(super) fn steps_done(&self) -> Vec<Step> {
         let done =

@@ -52,12 +52,16 @@ pub struct Found {
 const MAX_SLOW_STEPS: usize = 4;
 
 pub async fn search(case: &Case<'_>, lab: &mut impl Lab) -> Result<Found, Box<DeadEnd>> {
-    let mut slow_steps = 0;
+    let (mut slow_steps, mut insertions) = (0, Vec::new());
     loop {
-        let dead_end = match walk::Walk::new(case, lab).start().await {
+        let dead_end = match walk::Walk::new(case, lab, &insertions).start().await {
             Ok(found) => return Ok(found),
             Err(dead_end) => dead_end,
         };
+        if let Some(insertion) = dead_end.preemption(case).filter(|insertion| !insertions.contains(insertion)) {
+            insertions.push(insertion);
+            continue;
+        }
         // Nothing is blamed on a build that may only have been slow.
         let may_be_slow = slow_steps < MAX_SLOW_STEPS && dead_end.may_pass_with_time(case);
         if !may_be_slow || !lab.is_slow(&dead_end.steps_done()).await.unwrap_or(false) {

@@ -48,7 +48,7 @@ impl<L: Lab> Walk<'_, L> {
         dead_end.retirement(self.case).is_some()
     }
 
-    fn way_of(&self, entry: &Entry, draft: &Draft) -> Option<Way> {
+    pub fn way_of(&self, entry: &Entry, draft: &Draft) -> Option<Way> {
         use DecisionKind::{Delete, Dominator, ExpectedValue, Insert, Remap};
         if !matches!(entry.kind, Remap | Insert | Delete | Dominator | ExpectedValue) {
             return None;

@@ -10,7 +10,7 @@ use super::{
     ways::{MAX_DETOURS, Stage},
 };
 use crate::{
-    Case, Control, Fault, Move, Objection, Run, Subject,
+    Case, Control, Entry, Fault, Move, Objection, Run, Subject,
     matching::Grade,
     verdict::{grade_at, judge_last_group, judge_move, title, verdict},
 };
@@ -71,11 +71,13 @@ pub struct Walk<'a, L> {
     pub lab: &'a mut L,
     /// Why the lab will do no more.
     pub stopped: Option<Stop>,
+    /// What a person wants done after these intents, though nothing breaks there.
+    insertions: &'a [(usize, &'a Entry)],
 }
 
 impl<'a, L: Lab> Walk<'a, L> {
-    pub fn new(case: &'a Case<'a>, lab: &'a mut L) -> Self {
-        Walk { case, lab, stopped: None }
+    pub fn new(case: &'a Case<'a>, lab: &'a mut L, insertions: &'a [(usize, &'a Entry)]) -> Self {
+        Walk { case, lab, stopped: None, insertions }
     }
 
     pub async fn start(mut self) -> Outcome {
@@ -104,6 +106,12 @@ impl<'a, L: Lab> Walk<'a, L> {
     fn advance(&mut self, mut draft: Draft) -> Pin<Box<dyn Future<Output = Outcome> + Send + '_>> {
         Box::pin(async move {
             loop {
+                let latest = draft.run.moves.last().and_then(|made| made.intent);
+                let wanted = self.insertions.iter().find(|(intent, _)| Some(*intent) == latest);
+                if let Some(way) = wanted.and_then(|(_, entry)| self.way_of(entry, &draft)) {
+                    let taken = self.take(&draft, &way).await;
+                    draft = taken.map_err(|(run, objection)| DeadEnd::of(self.case, run, objection))?;
+                }
                 let as_written = match draft.todo.front() {
                     Some(&intent) => {
                         let keep = Way::of(Move::of(intent, self.case.step(intent).clone()), "");

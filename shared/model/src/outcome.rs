@@ -217,6 +217,9 @@ pub struct Reply {
     /// With `steps`: how many of the script's following steps they replace too.
     #[serde(default)]
     pub also_replaces: usize,
+    /// With `steps`: they go in after the step on this earlier line, and replace nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after_line: Option<u32>,
     /// With `obsolete` and `bug`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,

@@ -14,8 +14,9 @@ use crate::{
     suite::shown,
 };
 
-const OTHER_ANSWERS: [(&str, &str); 6] = [
+const OTHER_ANSWERS: [(&str, &str); 7] = [
     ("steps", "type the steps myself"),
+    ("earlier", "add steps after an earlier line"),
     ("reject", "none of these; never propose them again"),
     ("obsolete", "the script is obsolete"),
     ("bug", "this is a bug"),
@@ -86,11 +87,12 @@ pub fn ask(results: &Results, out: &Path, passed_over: &mut BTreeSet<String>) ->
             "undo" => reply.question = latest.clone().unwrap_or_default(),
             "obsolete" | "bug" => reply.reason = line("Why")?,
             "steps" => {
-                while let Some(step) = Some(line("Step (empty to end)")?).filter(|step| !step.is_empty()) {
-                    reply.steps.push(step);
-                }
-                let prompt = Input::new().with_prompt("How many of the following steps do they replace too").default(0);
-                reply.also_replaces = prompt.interact_text().map_err(lost)?;
+                reply.steps = steps()?;
+                reply.also_replaces = number("How many of the following steps do they replace too")?;
+            }
+            "earlier" => {
+                reply.after_line = Some(number("After which line")?);
+                (reply.answer, reply.steps) = ("steps".into(), steps()?);
             }
             _ => {}
         }
@@ -108,6 +110,15 @@ pub fn ask(results: &Results, out: &Path, passed_over: &mut BTreeSet<String>) ->
     }
     say!("No question is left.");
     Ok(None)
+}
+
+fn steps() -> Result<Vec<String>> {
+    let typed = std::iter::repeat_with(|| line("Step (empty to end)"));
+    typed.take_while(|step| step.as_ref().map_or(true, |step| !step.is_empty())).collect()
+}
+
+fn number<T: Clone + Default + ToString + std::str::FromStr<Err: ToString>>(prompt: &str) -> Result<T> {
+    Input::new().with_prompt(prompt).default(T::default()).interact_text().map_err(lost)
 }
 
 fn line(prompt: &str) -> Result<String> {

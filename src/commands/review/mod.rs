@@ -80,7 +80,12 @@ impl Review {
         let is_touched = |name: &String| {
             results.notes.scripts.get(name).is_some_and(|notes| {
                 let asked = notes.question.iter().map(|question| &question.subject);
-                asked.chain(notes.entries.iter().map(|entry| &entry.subject)).any(|subject| ids.contains(&subject.id()))
+                asked.chain(notes.entries.iter().map(|entry| &entry.subject)).any(|subject| {
+                    ids.contains(&subject.id())
+                        || entries
+                            .iter()
+                            .any(|entry| subject.preempted_after(entry.subject.step().clone()) == entry.subject)
+                })
             })
         };
         let touched =

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use restring_languages::parse_step;
-use restring_model::{DecisionKind, Reply};
+use restring_model::{DecisionKind, Reply, ScriptResult};
 use restring_repair::{Author, Entry, Knowledge, OpenQuestion, Subject};
 
 use crate::{
@@ -46,6 +46,19 @@ pub fn entries_for(reply: &Reply, results: &Results) -> std::result::Result<Vec<
                 .collect()
         }
         ("reject", None) => own.iter().map(|entry| rejection(&entry.subject, entry.steps.clone())).collect(),
+        ("steps", Some(question)) if reply.after_line.is_some() => {
+            let asks = |script: &&ScriptResult| {
+                script.name == id || script.question.as_ref().is_some_and(|asked| asked.id == id)
+            };
+            let steps = results.result.scripts.iter().filter(asks).take(1).flat_map(|script| &script.steps);
+            let earlier = steps
+                .into_iter()
+                .find(|step| Some(step.line) == reply.after_line)
+                .and_then(|step| parse_step(&step.step).ok());
+            let subject =
+                question.subject.preempted_after(earlier.ok_or("`after_line` is not the line of a step that ran")?);
+            return answer(reply, &OpenQuestion { subject, ..question.clone() }, &results.knowledge);
+        }
         (_, Some(question)) => return answer(reply, question, &results.knowledge),
         (_, None) => return Err(format!("{id:?} is neither an open question nor a script that asks one")),
     };
