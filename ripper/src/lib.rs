@@ -32,6 +32,8 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use restring_driver::{App, Desktops, DriverError};
 use restring_model::{EventSink, Pattern, Step, graph::Model};
 
+pub use widening::holds_centre;
+
 /// Is given the model so far.
 pub type Checkpoint = Arc<dyn Fn(&Model) + Send + Sync>;
 

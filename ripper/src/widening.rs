@@ -39,7 +39,8 @@ impl<S: Subject> Explorer<'_, S> {
     }
 }
 
-fn holds_centre(frame: Rect, inner: Rect) -> bool {
+/// Whether the middle of `inner` lies in `frame`.
+pub fn holds_centre(frame: Rect, inner: Rect) -> bool {
     let (x, y) = (inner.x + inner.width / 2, inner.y + inner.height / 2);
     (frame.x..frame.x + frame.width).contains(&x) && (frame.y..frame.y + frame.height).contains(&y)
 }

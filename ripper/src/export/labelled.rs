@@ -7,6 +7,7 @@ use restring_model::Rect;
 /// Three columns by five rows, read from the top left.
 const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 const DOT: i32 = 2;
+const SMALL: i32 = 24;
 const INK: [u8; 3] = [200, 16, 46];
 const PAPER: [u8; 3] = [255, 236, 110];
 const BLACK: [u8; 3] = [0; 3];
@@ -38,7 +39,9 @@ pub fn label_screenshot(png: &[u8], boxes: &[(usize, Rect)]) -> Result<Vec<u8>, 
         }
     }
     for (number, bounds) in boxes {
-        canvas.write(*number, bounds.x + bounds.width, bounds.y);
+        // Beside a widget as small as a check box, which the number would hide.
+        let beside = if bounds.width < SMALL { SMALL } else { 0 };
+        canvas.write(*number, bounds.x + bounds.width + beside, bounds.y);
     }
     let mut labelled = Vec::new();
     let mut encoder = png::Encoder::new(&mut labelled, canvas.frame.width, canvas.frame.height);

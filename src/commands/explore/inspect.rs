@@ -6,10 +6,10 @@ use clap::Args;
 use restring_driver::{App, Desktops, Patience};
 use restring_languages::parse_step;
 use restring_model::{
-    Class, Node, Rect, Screen, States, Step,
+    Class, Node, Rect, Role, Screen, States, Step,
     graph::{Control, View},
 };
-use restring_ripper::export::label_screenshot;
+use restring_ripper::{export::label_screenshot, holds_centre};
 
 use super::{print, printable};
 use crate::{
@@ -50,7 +50,12 @@ impl Inspect {
         let mut lines = Vec::new();
         for control in view.controls() {
             let node = view.node(control);
-            let bounds = node.bounds.filter(|_| control.showing && !control.blocked && !node.is_window());
+            let is_covered = |bounds: &Rect| {
+                let front = screen.front().filter(|front| front.top() != node.top() && node.top().role == Role::Frame);
+                front.and_then(|front| front.bounds).is_some_and(|front| holds_centre(front, *bounds))
+            };
+            let is_in_view = control.showing && !control.blocked && !node.is_window();
+            let bounds = node.bounds.filter(|bounds| is_in_view && !is_covered(bounds));
             boxes.extend(bounds.map(|bounds| (boxes.len() + 1, bounds)));
             let number = bounds.map(|_| boxes.len().to_string()).unwrap_or_default();
             let depth = node

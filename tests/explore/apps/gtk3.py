@@ -4,6 +4,7 @@ import sys
 
 import gi
 from form import Form
+
 from layout import Item, Window, named
 
 gi.require_version("Gdk", "3.0")

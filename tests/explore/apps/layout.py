@@ -68,7 +68,11 @@ def library() -> Window:
     return Window(
         "Library",
         [
-            Item("Menu", "File", [Item("Menu", "Options...", opens=options), Item("Menu", "Quit", does="quit", asks=discard)]),
+            Item(
+                "Menu",
+                "File",
+                [Item("Menu", "Options...", opens=options), Item("Menu", "Quit", does="quit", asks=discard)],
+            ),
             Item(
                 "Menu",
                 "Tools",

@@ -3,10 +3,11 @@
 import sys
 
 from form import Form
-from layout import Item, Window, named
 from PyQt6 import QtWidgets as Qt
 from PyQt6.QtCore import Qt as Flags
 from PyQt6.QtGui import QAction
+
+from layout import Item, Window, named
 
 
 class QtForm(Form):
