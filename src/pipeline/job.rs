@@ -9,7 +9,7 @@ use restring_languages::Script;
 use restring_model::{PlacedStep, ScriptResult, Status, Trace, graph::Model};
 use restring_repair::{Case, Context, Knowledge, Subject};
 
-use super::{Pipeline, secrets::Secrets, stages::steps_of};
+use super::{Pipeline, secrets::Secrets};
 use crate::{
     error::{Error, Result},
     store::{Pending, ScriptNotes, StoredBaseline},
@@ -165,4 +165,13 @@ fn with_pending(
         Some(repaired) if pending.entries.iter().all(stands) => (repaired, Some(stored.clone())),
         _ => unrepaired(),
     }
+}
+
+/// A script's steps: as its text gives them, or else as they ran.
+pub fn steps_of(script: &Script, trace: &Trace) -> Vec<PlacedStep> {
+    let placed = |record: &restring_model::Record| PlacedStep {
+        step: record.step.clone(),
+        place: record.place.clone().unwrap_or_default(),
+    };
+    script.steps().unwrap_or_else(|| trace.records.iter().map(placed).collect())
 }

@@ -5,10 +5,13 @@ mod deliver;
 mod job;
 mod lab;
 mod mend;
+mod old_build;
+mod replay;
 mod secrets;
 mod settle;
 mod shots;
 mod stages;
+mod timeline;
 
 use std::{
     future::Future,
@@ -25,7 +28,7 @@ use restring_model::{EventSink, Pattern, RunEvent, Stage, coverage::Coverage};
 use restring_repair::Knowledge;
 use restring_ripper::RipOptions;
 pub use secrets::Secrets;
-pub use settle::excerpt;
+pub use timeline::excerpt;
 use tokio::task::JoinSet;
 
 use crate::{

@@ -2,25 +2,20 @@
 
 use restring_driver::Patience;
 use restring_languages::Script;
-use restring_model::{
-    Action, Decider, DecisionKind, Record, Repair, Shot, Status, Step, StepSummary, Trace, coverage::ScriptRuns,
-};
+use restring_model::{Decider, DecisionKind, Record, Repair, Shot, Status, Step, Trace, coverage::ScriptRuns};
 use restring_repair::{Case, DeadEnd, Entry, Green, Run, lessons, repairs};
 
 use super::{
     Pipeline,
     build::{Take, lock},
+    excerpt,
     job::{Job, Settled},
-    secrets::Secrets,
     shots,
 };
 use crate::{
     error::Result,
     store::{Edits, Pending, StoredBaseline, knowledge},
 };
-
-const MAX_EFFECTS_SHOWN: usize = 8;
-const EXCERPT_LINES: u32 = 3;
 
 /// A run that met the rules, and the text that it was made from.
 pub struct Proof {
@@ -198,50 +193,4 @@ impl Pipeline {
             std::sync::Arc::make_mut(&mut shared).add(lesson);
         }
     }
-}
-
-impl Settled {
-    pub fn of_trace(member: &crate::suite::Member, status: Status, cause: &str, trace: &Trace) -> Settled {
-        let mut settled = Settled::plain(member, status, cause);
-        settled.result.steps = (0..trace.records.len()).map(|index| summary(trace, index)).collect();
-        if !status.is_green() {
-            settled.result.stderr.clone_from(&trace.stderr);
-        }
-        settled
-    }
-}
-
-fn summary(trace: &Trace, index: usize) -> StepSummary {
-    let record = &trace.records[index];
-    let is_menu = |effect: &restring_model::Effect<'_>| match effect {
-        restring_model::Effect::Appeared(node)
-        | restring_model::Effect::Vanished(node)
-        | restring_model::Effect::Changed { to: node, .. } => {
-            node.class() == restring_model::Class::Menu
-                || (node.class() == restring_model::Class::Panel && node.caption().is_empty())
-        }
-        restring_model::Effect::File(_) => false,
-    };
-    StepSummary {
-        line: record.place.as_ref().map_or(0, |place| place.statement.line),
-        step: record.step.to_string(),
-        milliseconds: record.took_ms,
-        effects: trace
-            .effects(index)
-            .iter()
-            .filter(|effect| !is_menu(effect))
-            .take(MAX_EFFECTS_SHOWN)
-            .map(ToString::to_string)
-            .collect(),
-        expected: if let Action::Check(_, expected) = &record.step.action { Some(expected.to_string()) } else { None },
-        actual: record.read.as_ref().map(ToString::to_string),
-        failure: record.failure.as_ref().map(ToString::to_string),
-    }
-}
-
-/// The lines around one line of one of a script's files.
-pub fn excerpt(script: &Script, file: &str, line: u32, secrets: &Secrets) -> Vec<(u32, String)> {
-    let text = script.files().iter().find(|source| source.name == file).map_or("", |source| &source.text);
-    let near = (1..).zip(text.lines()).filter(|(number, _)| line.abs_diff(*number) <= EXCERPT_LINES);
-    near.map(|(number, text)| (number, secrets.hide(text))).collect()
 }

@@ -9,11 +9,7 @@ use crate::store::OutFolder;
 
 /// A baseline's pictures of actions ignore the data on screen, or a suite would keep one for every step.
 pub fn baseline_name(record: &Record) -> String {
-    baseline_name_of(&record.before, record.step.action.only_reads())
-}
-
-pub fn baseline_name_of(screen: &Screen, with_data: bool) -> String {
-    format!("baseline/shots/{}.png", key(screen, with_data))
+    format!("baseline/shots/{}.png", key(&record.before, record.step.action.only_reads()))
 }
 
 fn name_of(screen: &Screen) -> String {

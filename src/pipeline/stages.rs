@@ -1,27 +1,20 @@
-//! The stages of `run` and of `replay`, in order.
+//! The stages of `run`, in order.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use restring_languages::Script;
-use restring_model::{FailureKind, PlacedStep, RunEvent, Stage, Status, Trace, coverage::ScriptRuns, graph::Model};
-use restring_repair::{
-    Baseline, Case, Context, Run,
-    offline::{Impact, Replanner},
-    verdict,
-};
+use restring_model::{RunEvent, Stage, Status, graph::Model};
+use restring_repair::offline::{Impact, Replanner};
 use restring_ripper::{RipOptions, rip};
 
 use super::{
     Build, Pipeline,
-    build::{Take, lock},
-    excerpt,
     job::{Job, Settled},
     mend::{Broken, FirstLook},
-    secrets::Secrets,
 };
 use crate::{
     error::{Error, Result},
-    store::{Notes, Results, ScriptNotes, write_json},
+    store::{Notes, Results},
     suite::Member,
 };
 
@@ -72,28 +65,7 @@ impl Pipeline {
         Ok(Results { old_model, ..self.complete(all, last_good, &green).await? })
     }
 
-    /// Replays each script on its own merits, and leaves those that pass as baselines.
-    pub async fn replay(self: &Arc<Self>, members: Vec<Member>) -> Result<Results> {
-        let (scripts, mut all) = self.load(members);
-        let last_good = self.settings.earlier.as_deref().map(Notes::read).transpose()?.unwrap_or_default();
-        let work = |this: Arc<Self>, (member, script): (Member, Script)| async move {
-            let settled =
-                this.replay_one(&member, &script).await.unwrap_or_else(|error| Settled::of_error(&member, &error));
-            if !matches!(this.build.start_error(), Some(Error::Input(_) | Error::Machine(_))) {
-                this.announce(&settled);
-            }
-            (settled.result.status.is_green().then_some(script), settled)
-        };
-        let (green, settled): (Vec<Option<Script>>, Vec<Settled>) =
-            self.each(Stage::Replay, scripts, work).await.into_iter().unzip();
-        if let Some(error @ (Error::Input(_) | Error::Machine(_))) = self.build.start_error() {
-            return Err(error);
-        }
-        all.extend(settled);
-        self.complete(all, last_good, &green.into_iter().flatten().collect::<Vec<_>>()).await
-    }
-
-    async fn complete(&self, all: Vec<Settled>, last_good: Notes, green: &[Script]) -> Result<Results> {
+    pub(super) async fn complete(&self, all: Vec<Settled>, last_good: Notes, green: &[Script]) -> Result<Results> {
         if let Some(error) = self.build.start_error() {
             (self.events)(RunEvent::Warning(error.to_string()));
         }
@@ -104,7 +76,7 @@ impl Pipeline {
     }
 
     /// The scripts that can be read, and the results of those that cannot.
-    fn load(&self, members: Vec<Member>) -> (Vec<(Member, Script)>, Vec<Settled>) {
+    pub(super) fn load(&self, members: Vec<Member>) -> (Vec<(Member, Script)>, Vec<Settled>) {
         let (mut scripts, mut unreadable) = (Vec::new(), Vec::new());
         for member in members {
             match Script::load(&member.path, &self.settings.load) {
@@ -120,48 +92,7 @@ impl Pipeline {
         (scripts, unreadable)
     }
 
-    /// Records each script's baseline on the old build, and rips that build.
-    async fn record(
-        self: &Arc<Self>,
-        old: Arc<Build>,
-        scripts: &[(Member, Script)],
-        notes: &mut Notes,
-    ) -> Result<Model> {
-        old.check_start().await.map_err(|error| match error {
-            Error::Application(message) | Error::Input(message) => Error::Input(format!("--old-app: {message}")),
-            machine => machine,
-        })?;
-        let work = |this: Arc<Self>, (member, script): (Member, Script)| {
-            let old = old.clone();
-            async move {
-                let (first, retry) = old.replay_patiently(&script, Take::default()).await?;
-                let (slow, trace) = (retry.is_some(), retry.unwrap_or(first));
-                if let Some((failure, place)) = trace.failure() {
-                    let line = place.map_or(String::new(), |place| format!(":{}", place.statement.line));
-                    let warning =
-                        format!("{}{line} fails on the old build, so it has no baseline: {failure}", member.name);
-                    (this.events)(RunEvent::Warning(warning));
-                    return Ok((member.name, Vec::new()));
-                }
-                let secrets = Secrets::take(&mut steps_of(&script, &trace), &script, &[&trace]);
-                let baseline = old.confirm(trace, slow, &secrets, &this.out).await?;
-                let files = this.store(&member.name, &old.stored(&script, baseline, slow))?;
-                Ok::<_, Error>((member.name, files))
-            }
-        };
-        for recorded in self.each(Stage::Baseline, scripts.to_vec(), work).await {
-            match recorded {
-                Ok((name, files)) => drop(notes.scripts.insert(name, ScriptNotes { files, ..ScriptNotes::default() })),
-                Err(error) => (self.events)(RunEvent::Warning(format!("a script has no baseline: {error}"))),
-            }
-        }
-        self.rip(&old, None).await;
-        let model = std::mem::take(&mut *old.model());
-        write_json(&self.out.staged(&old.model_file)?, &model)?;
-        Ok(model)
-    }
-
-    async fn rip(&self, build: &Build, earlier: Option<Arc<Model>>) {
+    pub(super) async fn rip(&self, build: &Build, earlier: Option<Arc<Model>>) {
         if self.settings.rip.budget.is_zero() {
             return;
         }
@@ -243,55 +174,4 @@ impl Pipeline {
         }
         all
     }
-
-    async fn replay_one(&self, member: &Member, script: &Script) -> Result<Settled> {
-        let since = Instant::now();
-        let (first, retry) = self.build.replay_patiently(script, Take::default()).await?;
-        let trace = retry.as_ref().unwrap_or(&first);
-        let mut steps = steps_of(script, trace);
-        let secrets = Secrets::take(&mut steps, script, &[trace]);
-        let (none, knowledge) = (Model::default(), self.knowledge());
-        let context = Context { old_model: &none, new_model: &none, knowledge: &knowledge, builds: "", masks: &[] };
-        let case = Case::new(steps, None, false, context);
-        let mut settled = match verdict(&case, &Run::as_written(&case, trace.clone()), &[]) {
-            Ok(_) => {
-                let mut settled = Settled::of_trace(member, Status::Passed, "", trace);
-                let baseline = Baseline::new(trace.clone(), &Trace::default());
-                settled.notes.files =
-                    self.build.stored(script, baseline, retry.is_some()).stage(&self.out, &member.name)?;
-                settled.result.flaky = retry.is_some();
-                settled
-            }
-            Err(objection) => {
-                let is_unrunnable = |kind: &FailureKind| matches!(kind, FailureKind::Script | FailureKind::Unsuitable);
-                let is_error = trace.failure().is_some_and(|(failure, _)| is_unrunnable(&failure.kind));
-                let status = if is_error { Status::Error } else { Status::Failed };
-                let mut settled = Settled::of_trace(member, status, &secrets.hide(&objection.message), trace);
-                if let Some(span) = trace.failure().and_then(|(_, place)| Some(&place?.statement)) {
-                    settled.result.line = Some(span.line);
-                    settled.result.excerpt = excerpt(script, &span.file, span.line, &secrets);
-                }
-                settled
-            }
-        };
-        let runs = ScriptRuns {
-            status: settled.result.status,
-            old: None,
-            as_written: &first,
-            proof: retry.as_ref().filter(|t| t.passed()),
-        };
-        lock(&self.coverage).add(runs);
-        (settled.result.attempts, settled.result.seconds) =
-            (1 + u32::from(retry.is_some()), since.elapsed().as_secs_f64());
-        Ok(settled)
-    }
-}
-
-/// A script's steps: as its text gives them, or else as they ran.
-pub fn steps_of(script: &Script, trace: &Trace) -> Vec<PlacedStep> {
-    let placed = |record: &restring_model::Record| PlacedStep {
-        step: record.step.clone(),
-        place: record.place.clone().unwrap_or_default(),
-    };
-    script.steps().unwrap_or_else(|| trace.records.iter().map(placed).collect())
 }

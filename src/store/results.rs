@@ -1,6 +1,10 @@
 //! Everything that a run leaves, and how it is written, read again and joined with another's.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::{BTreeMap, btree_map},
+    fs,
+    path::Path,
+};
 
 use restring_model::{RunResult, Status, graph::Model};
 use restring_repair::{Entry, Knowledge, OpenQuestion};
@@ -86,9 +90,9 @@ impl Results {
         let is_new = |name: &String| !self.notes.scripts.contains_key(name);
         self.result.scripts.extend(other.result.scripts.into_iter().filter(|script| is_new(&script.name)));
         for (name, notes) in other.notes.scripts {
-            if !self.notes.scripts.contains_key(&name) {
+            if let btree_map::Entry::Vacant(place) = self.notes.scripts.entry(name) {
                 notes.files.iter().try_for_each(|file| out.carry(folder, file).map(drop))?;
-                self.notes.scripts.insert(name, notes);
+                place.insert(notes);
             }
         }
         if let Some(coverage) = &other.result.coverage {

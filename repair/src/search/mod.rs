@@ -1,6 +1,7 @@
 //! Repair by running: walks the script on the live build, and at each break tries the likeliest ways on.
 
 mod candidates;
+mod conclusion;
 mod dead_end;
 mod detours;
 mod guesses;

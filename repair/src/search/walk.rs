@@ -64,6 +64,9 @@ pub struct Tried {
     pub refuted: bool,
 }
 
+/// A run, and what stands against its latest move.
+type Refusal = (Box<Run>, Objection);
+
 pub type Outcome = Result<Found, Box<DeadEnd>>;
 
 pub struct Walk<'a, L> {
@@ -110,7 +113,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                 let wanted = self.insertions.iter().find(|(intent, _)| Some(*intent) == latest);
                 if let Some(way) = wanted.and_then(|(_, entry)| self.way_of(entry, &draft)) {
                     let taken = self.take(&draft, &way).await;
-                    draft = taken.map_err(|(run, objection)| DeadEnd::of(self.case, run, objection))?;
+                    draft = taken.map_err(|(run, objection)| DeadEnd::of(self.case, *run, objection))?;
                 }
                 let as_written = match draft.todo.front() {
                     Some(&intent) => {
@@ -119,7 +122,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                     }
                     None => match self.finish(&mut draft).await {
                         Ok(found) => return Ok(found),
-                        Err(objection) => Err((draft.run.clone(), objection)),
+                        Err(objection) => Err((Box::new(draft.run.clone()), objection)),
                     },
                 };
                 // Most steps leave no choice to come back to, and looping over those keeps the stack shallow.
@@ -134,7 +137,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                         Err(dead_end) if dead_end.at() == draft.run.moves.len() => dead_end,
                         outcome => return outcome,
                     },
-                    Err((run, objection)) => DeadEnd::new(self.case, &draft, run, objection),
+                    Err((run, objection)) => DeadEnd::new(self.case, &draft, *run, objection),
                 };
                 return self.go_round(&draft, dead_end).await;
             }
@@ -142,7 +145,7 @@ impl<'a, L: Lab> Walk<'a, L> {
     }
 
     /// An index that finds a widget of another name makes that widget one candidate among others.
-    fn unless_on_stranger(&self, next: Draft) -> Result<Draft, (Run, Objection)> {
+    fn unless_on_stranger(&self, next: Draft) -> Result<Draft, Refusal> {
         let at = next.run.moves.len() - 1;
         match next
             .run
@@ -152,7 +155,7 @@ impl<'a, L: Lab> Walk<'a, L> {
         {
             Some(node) => {
                 let message = format!("its index now finds {}", title(node));
-                Err((next.run, Objection { at, fault: Fault::Misplaced, message }))
+                Err((Box::new(next.run), Objection { at, fault: Fault::Misplaced, message }))
             }
             None => Ok(next),
         }
@@ -169,7 +172,7 @@ impl<'a, L: Lab> Walk<'a, L> {
     }
 
     /// Makes a way's moves, and holds them to the rules that can be applied at once.
-    async fn take(&mut self, draft: &Draft, way: &Way) -> Result<Draft, (Run, Objection)> {
+    async fn take(&mut self, draft: &Draft, way: &Way) -> Result<Draft, Refusal> {
         let mut next = draft.clone();
         if way.postpones_by > 0
             && let Some(intent) = next.todo.pop_front()
@@ -186,7 +189,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                 let trace = if self.stopped.is_none() { Some(self.lab.run(&next.run.steps()).await) } else { None };
                 let Some(trace) = trace.and_then(|trace| self.kept(trace)) else {
                     let message = self.stopped.as_ref().map_or(String::new(), |stop| stop.0.clone());
-                    return Err((draft.run.clone(), Objection { at, fault: Fault::Unvouched, message }));
+                    return Err((Box::new(draft.run.clone()), Objection { at, fault: Fault::Unvouched, message }));
                 };
                 next.run.trace = trace;
             }
@@ -194,7 +197,7 @@ impl<'a, L: Lab> Walk<'a, L> {
             let stopped =
                 failure.map(|failure| Objection { at, fault: Fault::Stopped(failure.kind), message: failure.message });
             if let Some(objection) = judge_move(self.case, &next.run, at).err().or(stopped) {
-                return Err((next.run, objection));
+                return Err((Box::new(next.run), objection));
             }
         }
         Ok(next)
@@ -234,7 +237,7 @@ impl<'a, L: Lab> Walk<'a, L> {
                 let (next, is_sure) = match self.take(draft, &way).await.and_then(|next| self.weigh(&way, next)) {
                     Ok(taken) => taken,
                     Err((run, objection)) if self.is_final(&way, &objection) => {
-                        let here = DeadEnd::new(self.case, draft, run, objection);
+                        let here = DeadEnd::new(self.case, draft, *run, objection);
                         return self.with_decision(draft, here).await;
                     }
                     Err((_, objection)) => {
@@ -270,20 +273,23 @@ impl<'a, L: Lab> Walk<'a, L> {
     }
 
     /// Refutes a stand-in by its own effects, or finds that they leave no doubt of it.
-    fn weigh(&self, way: &Way, next: Draft) -> Result<(Draft, bool), (Run, Objection)> {
+    fn weigh(&self, way: &Way, next: Draft) -> Result<(Draft, bool), Refusal> {
         let stands_in = way.moves.last().is_some_and(|made| made.intent.is_some() && made.step.is_some());
         let subject = way.moves.last().and_then(|made| made.intent).map(|intent| self.case.step(intent).clone());
         let steps: Vec<Step> = way.moves.iter().filter_map(|made| made.step.clone()).collect();
         let at = next.run.moves.len().saturating_sub(1);
         if subject.is_some_and(|step| self.case.context.knowledge.rejects(&Subject::Step { step }, &steps)) {
-            return Err((next.run, Objection { at, fault: Fault::Misplaced, message: "a person rejected it".into() }));
+            return Err((
+                Box::new(next.run),
+                Objection { at, fault: Fault::Misplaced, message: "a person rejected it".into() },
+            ));
         }
         if way.is_sure || !stands_in || self.unexpected_prompt(&next).is_some() {
             return Ok((next, way.is_sure));
         }
         match judge_last_group(self.case, &next.run) {
             Ok(is_corroborated) => Ok((next, is_corroborated)),
-            Err(objection) => Err((next.run, objection)),
+            Err(objection) => Err((Box::new(next.run), objection)),
         }
     }
 
@@ -301,7 +307,7 @@ impl<'a, L: Lab> Walk<'a, L> {
         let Some(way) = self.decided(draft, &dead_end) else { return Err(dead_end) };
         match self.take(draft, &way).await {
             Ok(next) => self.advance(next).await,
-            Err((run, objection)) => Err(DeadEnd::new(self.case, draft, run, objection)),
+            Err((run, objection)) => Err(DeadEnd::new(self.case, draft, *run, objection)),
         }
     }
 }
