@@ -30,7 +30,7 @@ impl Pipeline {
                 let (first, retry) = old.replay_patiently(&script, Take::default()).await?;
                 let (slow, trace) = (retry.is_some(), retry.unwrap_or(first));
                 if let Some((failure, place)) = trace.failure() {
-                    let line = place.map_or(String::new(), |place| format!(":{}", place.statement.line));
+                    let line = place.map_or(String::new(), |place| format!(":{}", place.in_script().line));
                     let warning =
                         format!("{}{line} fails on the old build, so it has no baseline: {failure}", member.name);
                     (this.events)(RunEvent::Warning(warning));

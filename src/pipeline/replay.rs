@@ -64,7 +64,7 @@ impl Pipeline {
                 let is_error = trace.failure().is_some_and(|(failure, _)| is_unrunnable(&failure.kind));
                 let status = if is_error { Status::Error } else { Status::Failed };
                 let mut settled = Settled::of_trace(member, status, &secrets.hide(&objection.message), trace);
-                if let Some(span) = trace.failure().and_then(|(_, place)| Some(&place?.statement)) {
+                if let Some(span) = trace.failure().and_then(|(_, place)| Some(place?.in_script())) {
                     settled.result.line = Some(span.line);
                     settled.result.excerpt = excerpt(script, &span.file, span.line, &secrets);
                 }

@@ -121,7 +121,7 @@ impl Pipeline {
         let place = run.trace.abort.as_ref().and_then(|(_, place)| place.as_ref());
         let span = place
             .or(case.intents.get(dead_end.intent).map(|intent| &intent.placed.place))
-            .map(|place| &place.statement);
+            .map(|place| place.in_script());
         if let Some(span) = span {
             settled.result.line = Some(span.line);
             settled.result.excerpt = excerpt(&job.script, &span.file, span.line, &job.secrets);

@@ -29,7 +29,7 @@ fn summary(trace: &Trace, index: usize) -> StepSummary {
         Effect::File(_) => false,
     };
     StepSummary {
-        line: record.place.as_ref().map_or(0, |place| place.statement.line),
+        line: record.place.as_ref().map_or(0, |place| place.in_script().line),
         step: record.step.to_string(),
         milliseconds: record.took_ms,
         effects: trace

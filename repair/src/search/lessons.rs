@@ -37,7 +37,7 @@ pub fn repairs(case: &Case<'_>, run: &Run) -> Vec<(usize, Repair)> {
         Repair {
             kind,
             decider,
-            line: case.intents[nearest].placed.place.statement.line,
+            line: case.intents[nearest].placed.place.in_script().line,
             old_step: own.map(Step::to_string),
             new_step: made.step.as_ref().map(Step::to_string),
             evidence,

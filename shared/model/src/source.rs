@@ -40,6 +40,14 @@ pub struct Place {
     pub exempt: bool,
 }
 
+impl Place {
+    /// Its statement; or, if that lies in a library, the call in the script itself that led there.
+    pub fn in_script(&self) -> &Span {
+        let mut inside_out = std::iter::once(&self.statement).chain(self.callers.iter().rev());
+        inside_out.find(|span| span.file.is_empty()).unwrap_or(&self.statement)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlacedStep {
     pub step: Step,
