@@ -31,8 +31,9 @@ impl<S: Subject> Explorer<'_, S> {
             self.survey().await?;
         }
         let mut entries = self.widgets(window, |node| triage::is_entry(node) && !words::filters(node.caption()));
-        // A window with menus is no one form, so what was tried in it before is left alone.
-        entries.retain(|event| !has_menus || !event.fired || event.id == job.event);
+        // A window with menus is no one form, so once an edit is known, what was tried before is left alone.
+        let lacks_an_edit = self.rip.knowledge().edit.is_none();
+        entries.retain(|event| !has_menus || lacks_an_edit || !event.fired || event.id == job.event);
         // Text comes last, so that it stays selected.
         entries.sort_by_key(|event| matches!(self.action_for(event), Action::Type(_)));
         let is_unhinted = |event: &&Event| {
@@ -129,7 +130,10 @@ impl<S: Subject> Explorer<'_, S> {
     /// Leaves the main window with unsaved work, if a way to do so is known and the event was not yet fired with any.
     pub async fn make_an_edit(&mut self, job: &Job) -> Result<bool> {
         let edit = {
-            let knowledge = self.rip.knowledge();
+            let mut knowledge = self.rip.knowledge();
+            if knowledge.edit.is_none() {
+                knowledge.awaiting_edit.push(job.clone());
+            }
             let has_asked = |event: &Event| event.opens().any(|w| knowledge.model.window(w).is_some_and(|w| w.prompt));
             knowledge.edit.clone().filter(|_| !knowledge.model.event(job.event).is_some_and(has_asked))
         };
@@ -145,6 +149,9 @@ impl<S: Subject> Explorer<'_, S> {
         if (is_text || marks_the_title) && knowledge.edit.is_none() {
             knowledge.edit =
                 event.route.as_ref().zip(self.visit.last_hop()).and_then(|(route, hop)| route.then(hop.clone()));
+            for job in std::mem::take(&mut knowledge.awaiting_edit) {
+                knowledge.frontier.add(job, true);
+            }
         }
     }
 

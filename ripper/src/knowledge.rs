@@ -30,6 +30,8 @@ pub struct Knowledge {
     pub edit: Option<Route>,
     /// The step after those that selects what was typed.
     pub select_all: Option<Hop>,
+    /// The jobs that came up before an edit was known.
+    pub awaiting_edit: Vec<Job>,
     /// The events of each route that was followed from a fresh start to see where it leads.
     pub checked_routes: HashSet<Vec<EventId>>,
     /// The menus in which an item opened a window, so that no sample can stand for the rest.
