@@ -21,11 +21,11 @@ const MODEL_FILE: &str = "model.json";
 #[derive(Subcommand)]
 pub enum Command {
     /// Explore a build, and write its windows and events to model.json
-    Rip(rip::Rip),
+    Rip(Box<rip::Rip>),
     /// List what changed between two models, and the script lines that each change touches
     Diff(diff::Diff),
     /// Show the live widgets, each with a ready locator, and save a labelled screenshot
-    Inspect(inspect::Inspect),
+    Inspect(Box<inspect::Inspect>),
     /// Write a model as DOT, SVG or GUITAR's XML
     Export(export::Export),
 }
