@@ -172,6 +172,15 @@ impl Run {
         Run { trace: Trace::default(), moves: self.moves.iter().enumerate().map(kept).collect() }
     }
 
+    /// Its trace, with each of the script's steps in its place there; a search's own records have none.
+    pub fn placed_trace(&self, case: &Case<'_>) -> Trace {
+        let mut trace = self.trace.clone();
+        for (record, made) in trace.records.iter_mut().zip(self.moves.iter().filter(|made| made.step.is_some())) {
+            record.place = made.intent.map(|intent| case.intents[intent].placed.place.clone()).or(record.place.take());
+        }
+        trace
+    }
+
     /// What a language must write to make the script do these moves.
     pub fn proposal(&self, case: &Case<'_>) -> Vec<Change> {
         let placed = |intent: usize| case.intents[intent].placed.clone();

@@ -117,7 +117,7 @@ impl Pipeline {
             }
             None => (dead_end.status, question.text.clone()),
         };
-        let mut settled = self.result_of(job, status, &job.secrets.hide(&cause), &run.trace);
+        let mut settled = self.result_of(job, status, &job.secrets.hide(&cause), &run.placed_trace(case));
         let place = run.trace.abort.as_ref().and_then(|(_, place)| place.as_ref());
         let span = place
             .or(case.intents.get(dead_end.intent).map(|intent| &intent.placed.place))
