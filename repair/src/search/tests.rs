@@ -6,8 +6,8 @@ use std::{
 };
 
 use restring_model::{
-    Action, Class, Expected, Failure, FailureKind, Link, Locator, Node, Place, PlacedStep, Property, Record, Screen,
-    States, Status, Step, Trace, Value, graph::Model, sketch,
+    Action, Attribute, Class, Expected, Failure, FailureKind, Link, Locator, Node, Pattern, Place, PlacedStep,
+    Property, Record, Screen, States, Status, Step, Term, Trace, Value, graph::Model, sketch,
 };
 
 use super::{Lab, Stop, search};
@@ -227,6 +227,17 @@ fn a_checkpoint_does_not_follow_its_expected_value() {
     let new: Drawing = |_| "frame App\n label Net\n label 12 | key=net\n label Gross\n label 10 | key=gross".into();
     let check = step(Class::Label, "12", Action::Check(Property::Text, Expected::Value(Value::Text("12".into()))));
     assert_eq!(repair(&[check], Some(old), new), Err(Status::Failed));
+}
+
+#[test]
+fn nor_does_it_when_its_own_label_is_renamed() {
+    let old: Drawing = |_| "frame App\n label Net\n label 10 | label=Net\n label Gross\n label 12 | label=Gross".into();
+    let new: Drawing = |_| "frame App\n label Net\n label 12 | label=Net\n label Sum\n label 10 | label=Sum".into();
+    let by_label =
+        Link { class: Class::Label, terms: vec![Term::Matches(Attribute::Label, Pattern::new("Gross").unwrap())] };
+    let action = Action::Check(Property::Text, Expected::Value(Value::Text("12".into())));
+    let check = Step::new(Locator(vec![Link::named(Class::Window, "App"), by_label]), action);
+    assert!(repair(&[check], Some(old), new).is_err());
 }
 
 #[test]

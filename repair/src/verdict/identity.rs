@@ -1,6 +1,6 @@
 //! Rules 3 and 4: a step stays on its own widget, and old and new widgets match one to one.
 
-use restring_model::{Action, Class, Node, Property, Record, Screen, Step, Target, Term};
+use restring_model::{Action, Attribute, Class, Link, Node, Property, Record, Screen, Step, Target, Term};
 
 use super::{Fault, Ruling, object};
 use crate::{
@@ -26,8 +26,11 @@ pub fn matched_for<'a>(case: &Case<'_>, old: &'a Record, new: &'a Screen) -> Mat
     let is_row =
         last.is_some() && old.target().is_some_and(|node| node.ancestors().any(|above| above.class() == Class::Table));
     // A pattern with words in it, such as `Total: .*`, names the label by what is not its value.
-    let has_words = |term: &Term| matches!(term, Term::Matches(_, pattern) if Words::of(pattern.as_str()).stems().iter().any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)));
-    let by_value = checks_text && !is_row && !last.is_some_and(|link| link.terms.iter().any(has_words));
+    let has_words = |term: &Term| matches!(term, Term::Matches(Attribute::Name, pattern) if Words::of(pattern.as_str()).stems().iter().any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)));
+    // Either vouches for a label only while the script's own link still finds one.
+    let still_finds = |link: &&Link| new.windows().any(|window| !link.matches(new, Some(window)).is_empty());
+    let by_value =
+        checks_text && !last.filter(still_finds).is_some_and(|link| is_row || link.terms.iter().any(has_words));
     let veil = old.target().filter(|node| by_value && node.class() == Class::Label).map(|label| &label.widget().name);
     case.matcher.veiled(&old.before, new, veil.map(String::as_str))
 }
