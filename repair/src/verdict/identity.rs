@@ -5,7 +5,7 @@ use restring_model::{Action, Attribute, Class, Link, Node, Property, Record, Scr
 use super::{Fault, Ruling, object};
 use crate::{
     Case, Run,
-    effects::{Comparison, moved_file},
+    effects::{Comparison, Reading, moved_file},
     matching::{Grade, Matched, Profile, Words, moved_row},
 };
 
@@ -63,6 +63,7 @@ pub fn identify(case: &Case<'_>, record: &Record, step: &Step, new: Node<'_>) ->
     let of_widget = match was.grade(&is) {
         _ if firm && was.class == is.class => (Grade::Same, "it has the same name, id or place"),
         Grade::Same | Grade::Close if was.kinship(&is) > 0.0 => (Grade::Close, "its name says the same"),
+        _ if has_same_rows(old, new) => (Grade::Close, "it lists the same rows"),
         _ if was.has_same_id(&is) => (Grade::Close, "it has the same id"),
         _ => (Grade::Weak, was.shared_trait(&is).unwrap_or("it is new, and the old one is gone")),
     };
@@ -83,6 +84,11 @@ pub fn identify(case: &Case<'_>, record: &Record, step: &Step, new: Node<'_>) ->
         }
         _ => found(of_widget.0, of_widget.1),
     }
+}
+
+fn has_same_rows(old: Node<'_>, new: Node<'_>) -> bool {
+    let cells = Reading::Cells.of(old);
+    old.class() == Class::Table && new.class() == Class::Table && cells.len() > 3 && cells == Reading::Cells.of(new)
 }
 
 /// Whether the baseline's step put its own window away.

@@ -102,7 +102,7 @@ fn terms_for(attribute: Attribute, text: &str) -> Vec<Term> {
     lasting.into_iter().chain(plain).chain(described(&Pattern::escape(text))).collect()
 }
 
-/// A pattern without the text's markup and folders, if it holds any.
+/// A pattern without the text's markup, serial numbers and folders, if it holds any.
 fn lasting_pattern(text: &str) -> Option<String> {
     if text.starts_with('<') && text.contains("</") {
         let words = text.split('<').filter_map(|piece| piece.split_once('>')).map(|(_, words)| words.trim());
@@ -110,6 +110,10 @@ fn lasting_pattern(text: &str) -> Option<String> {
             .into_iter()
             .find(|words| !words.is_empty())
             .map(|words| format!(".*{}.*", Pattern::escape(words)));
+    }
+    let serial = text.split(|c: char| !c.is_ascii_digit()).find(|digits| digits.len() > 5);
+    if let Some((head, tail)) = serial.and_then(|serial| text.split_once(serial)).filter(|(head, _)| !head.is_empty()) {
+        return Some(format!(r"{}\d+{}", Pattern::escape(head), Pattern::escape(tail)));
     }
     let path = text.split_whitespace().find(|word| word.trim_start_matches(['*', '(', '[', '~']).starts_with('/'))?;
     let (folder, _) = path.rsplit_once('/').filter(|(folder, _)| !folder.is_empty())?;
@@ -148,6 +152,12 @@ mod tests {
         let screen = sketch::screen("frame App\n push-button More\n  menu More\n   menu-item Help");
         assert_eq!(describe(screen.node(3)).to_string(), r#"Window("App").Menu("Help")"#);
         assert_eq!(Locator::default().down_to(screen.node(1), screen.node(3)).to_string(), r#"Menu("Help")"#);
+    }
+
+    #[test]
+    fn a_serial_number_is_left_out_of_a_title() {
+        let screen = sketch::screen("frame Job (no. 20481234)");
+        assert_eq!(describe(screen.node(0)).to_string(), r#"Window("name:=Job \(no\. \d+\)")"#);
     }
 
     #[test]
