@@ -19,7 +19,7 @@ use super::secrets::Secrets;
 
 /// A step gives up on an application that has been idle this long. `is_slow` catches the ones that need more.
 pub const QUIET: Duration = Duration::from_millis(120);
-const MAX_STARTS: u32 = 60;
+const MAX_STARTS: u32 = 25;
 
 struct Live {
     session: Session,
