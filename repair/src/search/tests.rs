@@ -51,6 +51,7 @@ impl Simulation {
                     (!expected.accepts(value.insert(read(target, *property)))).then_some(FailureKind::Checkpoint)
                 }
                 (_, None) => Some(FailureKind::Missing(reached.len())),
+                (Action::Close, Some(node)) if node.depth() > 0 => Some(FailureKind::Unsuitable),
                 (_, Some(node)) if node.blocked_by().is_some() => Some(FailureKind::Blocked),
                 (_, Some(node)) if !node.is(States::ENABLED) => Some(FailureKind::Disabled(links.len() - 1)),
                 (action, Some(node)) => {
@@ -238,6 +239,19 @@ fn nor_does_it_when_its_own_label_is_renamed() {
     let action = Action::Check(Property::Text, Expected::Value(Value::Text("12".into())));
     let check = Step::new(Locator(vec![Link::named(Class::Window, "App"), by_label]), action);
     assert!(repair(&[check], Some(old), new).is_err());
+}
+
+#[test]
+fn a_check_that_a_dialog_is_gone_stays_on_the_dialog() {
+    fn about(title: &str, indent: &str, done: &Done) -> String {
+        let dialog = format!("{indent}dialog {title}\n  label Version one\n  label Made by us\n  push-button Close");
+        format!("frame App\n push-button Help\n{}", if done.is_empty() { &dialog } else { "" })
+    }
+    let is_gone = Action::Check(Property::Exists, Expected::Value(Value::Bool(false)));
+    let script = [step(Class::Dialog, "About App", Action::Close), step(Class::Dialog, "About App", is_gone)];
+    let repaired =
+        repair(&script, Some(|done| about("About App", "", done)), |done| about("About", " ", done)).unwrap();
+    assert_eq!(repaired, ["Dialog(About).Button(Close).Click", "Dialog(About).CheckProperty exists, False"]);
 }
 
 #[test]

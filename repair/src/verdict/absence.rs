@@ -30,6 +30,8 @@ pub fn absent_widget<'a>(case: &Case<'a>, run: &'a Run, at: usize) -> Option<(Ve
         }
         let widget = *reached.last()?;
         let acted_on = new.target().filter(|_| old.target() == Some(widget));
+        // A window that was closed by its title bar may now be closed by a button, which is not the window.
+        let acted_on = acted_on.map(|node| if widget.is_window() { node.window() } else { node });
         let heir = acted_on.or_else(|| case.matcher.between(&old.before, &new.before).counterpart(widget))?;
         Some((reached, heir))
     })
