@@ -36,8 +36,10 @@ fn finds_the_whole_library(toolkit: &str) {
 
     let crash = project.read("out/crashes/1.qtp");
     let steps: Vec<&str> = crash.lines().filter(|line| line.starts_with("Window")).collect();
-    let expected = [r#".Table("Books").SelectRow #1"#, r#".Menu("Tools").Menu("More").Menu("Rebuild").Select"#];
-    assert_eq!(steps, expected.map(|step| format!("Window(\"Library\"){step}")));
+    // Either mouse button selects the row that the crash needs.
+    assert!(steps.len() == 2 && steps[0].starts_with(r#"Window("Library").Table("Books")."#), "{steps:?}");
+    assert_eq!(steps[1], r#"Window("Library").Menu("Tools").Menu("More").Menu("Rebuild").Select"#);
+    project.restring(&["replay", "--app", &app, "--out", "again", "out/crashes/1.qtp"]).exits(1).says("status 70");
 }
 
 #[test]
