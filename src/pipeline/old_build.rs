@@ -27,8 +27,12 @@ impl Pipeline {
         let work = |this: Arc<Self>, (member, script): (Member, Script)| {
             let old = old.clone();
             async move {
-                let (first, retry) = old.replay_patiently(&script, Take::default()).await?;
-                let (slow, trace) = (retry.is_some(), retry.unwrap_or(first));
+                // The old build is not on trial, so even a crash is given a second chance at a person's pace.
+                let mut trace = old.replay(&script, Take::default()).await?;
+                let slow = !trace.passed();
+                if slow {
+                    trace = old.replay(&script, Take { slow, ..Take::default() }).await?;
+                }
                 if let Some((failure, place)) = trace.failure() {
                     let line = place.map_or(String::new(), |place| format!(":{}", place.in_script().line));
                     let warning =
@@ -37,7 +41,10 @@ impl Pipeline {
                     return Ok((member.name, Vec::new()));
                 }
                 let secrets = Secrets::take(&mut steps_of(&script, &trace), &script, &[&trace]);
-                let baseline = old.confirm(trace, slow, &secrets, &this.out).await?;
+                let baseline = match old.confirm(trace.clone(), slow, &secrets, &this.out).await {
+                    Err(Error::Application(_)) => old.confirm(trace, true, &secrets, &this.out).await?,
+                    confirmed => confirmed?,
+                };
                 let files = this.store(&member.name, &old.stored(&script, baseline, slow))?;
                 Ok::<_, Error>((member.name, files))
             }
