@@ -150,7 +150,10 @@ impl Pairing {
         for (old, new, score, unrivalled) in assign(&olds, &news, |old, new| self.score(old, new)) {
             let (Some(a), Some(b)) = (self.old.profile(old), self.new.profile(new)) else { continue };
             let nameless = a.captions.is_empty() || b.captions.is_empty();
-            let by_place = nameless && a.class == b.class && score >= 0.5;
+            // A blank label, such as one that holds an icon, is no surer an heir of a text than its reworded form.
+            let went_blank =
+                a.class == Class::Label && !a.captions.is_empty() && self.new.screen.node(new).name.is_empty();
+            let by_place = nameless && !went_blank && a.class == b.class && score >= 0.5;
             let by_trait = a.class == b.class && a.has_same_id(b);
             self.join(old, new, unrivalled && (by_place || by_trait || a.grade(b) == Grade::Same));
         }
@@ -208,6 +211,12 @@ mod tests {
         let old = "frame Till\n label Net\n label 10\n label Gross\n label 12";
         let new = "frame Till\n label Net\n label 12\n label Gross\n label 10";
         assert!(firm_pairs(old, new, Some("12")).contains(&(4, 4)));
+    }
+
+    #[test]
+    fn a_blank_label_is_no_firm_heir_of_a_text() {
+        let (old, new) = ("frame About\n label Shop one\n push-button OK", "frame About\n label\n push-button OK");
+        assert_eq!(firm_pairs(old, new, None), [(0, 0), (2, 2)]);
     }
 
     #[test]
