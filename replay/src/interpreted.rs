@@ -1,13 +1,18 @@
 //! Performs the steps that the UFT interpreter asks for.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use restring_driver::{DriverError, Patience, Session};
 use restring_languages::{Halt, Host, Request, Script};
 use restring_model::{Action, FailureKind, Property, Record, Screen, Step, Trace, Value};
-use tokio::sync::{mpsc, oneshot};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::timeout,
+};
 
 use crate::{ReplayError, Replayer, late};
+
+const STALL: Duration = Duration::from_millis(1500);
 
 enum Order {
     Perform(Box<Request>),
@@ -43,11 +48,12 @@ pub async fn run(replayer: &Replayer, script: &Script, session: &mut Session) ->
     while let Some((order, answer)) = orders.recv().await {
         let read = match order {
             Order::Pause(duration) => {
-                tokio::time::sleep(duration).await;
+                session.pause(duration).await;
                 None
             }
             Order::Perform(request) => {
-                let mut record = perform(session, *request, replayer.timeout).await?;
+                let mut record =
+                    reporting_a_stall(replayer, &trace, perform(session, *request, replayer.timeout)).await?;
                 let linger = replayer.options.linger;
                 if !linger.is_zero() && record.failure.is_none() && !record.step.action.only_reads() {
                     late::fold_in(session, &mut record, linger).await?;
@@ -63,6 +69,17 @@ pub async fn run(replayer: &Replayer, script: &Script, session: &mut Session) ->
     }
     let ended = interpreter.await.map_err(|error| ReplayError::Machine(error.to_string()))?;
     Ok(Trace { abort: ended.err().map(|abort| *abort), ..trace })
+}
+
+async fn reporting_a_stall<T>(replayer: &Replayer, so_far: &Trace, step: impl Future<Output = T>) -> T {
+    let mut step = pin!(step);
+    if let Some(report) = &replayer.options.on_stall {
+        match timeout(STALL, &mut step).await {
+            Ok(done) => return done,
+            Err(_) => report(so_far),
+        }
+    }
+    step.await
 }
 
 async fn perform(session: &mut Session, request: Request, timeout: Duration) -> Result<Record, DriverError> {

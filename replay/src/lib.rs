@@ -4,7 +4,9 @@ mod interpreted;
 mod late;
 mod traced;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
+
+pub use late::fold_in;
 
 use restring_driver::{App, Camera, Desktops, DriverError, Session};
 use restring_languages::Script;
@@ -22,7 +24,10 @@ pub enum ReplayError {
     Machine(String),
 }
 
-#[derive(Clone, Debug, Default)]
+/// Is given the trace so far.
+pub type Witness = Arc<dyn Fn(&Trace) + Send + Sync>;
+
+#[derive(Clone, Default)]
 pub struct ReplayOptions {
     /// After each action, waits until the application has been quiet this long, to catch late effects.
     pub linger: Duration,
@@ -31,6 +36,8 @@ pub struct ReplayOptions {
     pub command: Vec<String>,
     /// Whether Python suites start the application themselves. By default their code tells.
     pub starts_app: Option<bool>,
+    /// Is called when a step of an interpreted script is long in waiting.
+    pub on_stall: Option<Witness>,
 }
 
 #[derive(Clone)]

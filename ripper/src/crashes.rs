@@ -3,7 +3,7 @@
 use restring_model::{Step, graph::Finding};
 
 use crate::{
-    explorer::{Explorer, is_fault},
+    explorer::Explorer,
     frontier::Job,
     subject::{Result, Subject},
 };
@@ -56,7 +56,7 @@ impl<S: Subject> Explorer<'_, S> {
         let (mut taken, mut fault) = (Vec::new(), None);
         for step in steps {
             let record = self.attempt(step, false).await?;
-            fault = record.failure.clone().filter(is_fault);
+            fault = record.failure.clone().filter(|failure| failure.kind.is_breakdown());
             taken.extend((record.failure.is_none() || fault.is_some()).then_some(record.step));
             if record.after.is_empty() || fault.is_some() {
                 break;

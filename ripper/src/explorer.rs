@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use restring_driver::DriverError;
 use restring_model::{
-    Class, Failure, FailureKind, Record, Screen, States, Step,
+    Class, Failure, Record, Screen, States, Step,
     graph::{EventId, Finding, Hop, View, WindowId},
 };
 
@@ -158,7 +158,7 @@ impl<'a, S: Subject> Explorer<'a, S> {
         self.visit.extend_trail(hop);
         let mut knowledge = self.rip.knowledge();
         self.discover(&mut knowledge);
-        let fault = record.failure.as_ref().filter(|failure| is_fault(failure));
+        let fault = record.failure.as_ref().filter(|failure| failure.kind.is_breakdown());
         if let Some(failure) = fault {
             let event =
                 knowledge.model.event_of_step(&record.step).map_or(EventId::of_window(WindowId::MAIN), |e| e.id);
@@ -228,8 +228,4 @@ impl<'a, S: Subject> Explorer<'a, S> {
         self.rip.knowledge().surveying += started.elapsed();
         Ok(screen)
     }
-}
-
-pub fn is_fault(failure: &Failure) -> bool {
-    matches!(failure.kind, FailureKind::Crashed | FailureKind::Hung)
 }

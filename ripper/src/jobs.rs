@@ -6,7 +6,7 @@ use restring_model::{
 };
 
 use crate::{
-    explorer::{Care, Explorer, is_fault},
+    explorer::{Care, Explorer},
     frontier::{Job, Task, Tier},
     navigation::events_of,
     subject::{Result, Subject},
@@ -118,7 +118,7 @@ impl<S: Subject> Explorer<'_, S> {
             FailureKind::Unsuitable | FailureKind::NoSuchItem | FailureKind::Ignored => {
                 (Skip::Failed(failure.message), MAX_FAILURES + 1)
             }
-            _ if is_fault(&failure) => (Skip::Failed(failure.message), MAX_FAILURES + 1),
+            _ if failure.kind.is_breakdown() => (Skip::Failed(failure.message), MAX_FAILURES + 1),
             _ => (Skip::Failed(failure.message), MAX_FAILURES),
         };
         self.retry(job, skip, weight);

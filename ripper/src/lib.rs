@@ -39,7 +39,7 @@ pub type Checkpoint = Arc<dyn Fn(&Model) + Send + Sync>;
 
 #[derive(Clone)]
 pub struct RipOptions {
-    /// How many copies of the application are explored at once.
+    /// How many copies of the application are at work at once.
     pub jobs: usize,
     /// Counts from the end of the first start.
     pub budget: Duration,
@@ -77,5 +77,7 @@ pub async fn rip(
     model: Model,
     events: &EventSink,
 ) -> Result<Model, DriverError> {
-    rip::run(&subject::Live { desktops, app }, options, model, events).await
+    // A copy spends about half of its time waiting for its own timers, and a second one uses that.
+    let jobs = options.jobs * if app.may_overlap() { 2 } else { 1 };
+    rip::run(&subject::Live { desktops, app }, &RipOptions { jobs, ..options.clone() }, model, events).await
 }

@@ -11,9 +11,9 @@ use restring_driver::{App, Camera, DriverError, Patience};
 use restring_languages::Script;
 use restring_model::{Class, FailureKind, Screen, Step, Trace, digest, graph::Model};
 use restring_repair::Baseline;
-use restring_replay::{ReplayError, Replayer};
+use restring_replay::{ReplayError, Replayer, Witness, fold_in};
 
-use super::{lab::observe, secrets::Secrets, shots};
+use super::{secrets::Secrets, shots};
 use crate::{
     error::{Error, Result},
     store::{OutFolder, StoredBaseline},
@@ -43,6 +43,15 @@ pub struct Take {
     pub slow: bool,
     pub linger: Duration,
     pub camera: Option<Camera>,
+    /// In place of the usual time-out.
+    pub timeout: Option<Duration>,
+    pub on_stall: Option<Witness>,
+}
+
+impl Take {
+    pub fn paced(slow: bool) -> Take {
+        Take { slow, ..Take::default() }
+    }
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -79,7 +88,8 @@ impl Build {
 
     pub fn replayer_for(&self, take: Take) -> Replayer {
         let mut replayer = Replayer { camera: take.camera, ..self.replayer.clone() };
-        replayer.options.linger = take.linger;
+        (replayer.options.linger, replayer.options.on_stall) = (take.linger, take.on_stall);
+        replayer.timeout = take.timeout.unwrap_or(replayer.timeout);
         replayer.app.pause = if take.slow { App::USER_PACE } else { Duration::ZERO };
         replayer
     }
@@ -106,26 +116,33 @@ impl Build {
     pub async fn replay(&self, script: &Script, take: Take) -> Result<Trace> {
         self.start_error().map_or(Ok(()), Err)?;
         let trace = self.note_start(self.replayer_for(take).run(script).await)?;
-        self.model().absorb(&trace);
-        let done = trace.records.iter().filter(|record| record.failure.is_none() && !record.step.action.only_reads());
-        lock(&self.prefixes).push(done.map(|record| record.step.clone()).collect());
+        self.learn_from(&trace);
         Ok(trace)
     }
 
-    /// Replays a script, and after a failure once more at a person's pace: some applications go by the clock.
-    pub async fn replay_patiently(&self, script: &Script, take: Take) -> Result<(Trace, Option<Trace>)> {
-        use FailureKind::{Crashed, Hung, Script, Unsuitable};
-        let first = self.replay(script, take.clone()).await?;
-        if first.failure().is_none_or(|(failure, _)| matches!(failure.kind, Crashed | Hung | Script | Unsuitable)) {
+    pub fn learn_from(&self, trace: &Trace) {
+        self.model().absorb(trace);
+        let done = trace.records.iter().filter(|record| record.failure.is_none() && !record.step.action.only_reads());
+        lock(&self.prefixes).push(done.map(|record| record.step.clone()).collect());
+    }
+
+    /// Replays a script, and after such a failure once more at a person's pace: some applications go by the clock.
+    pub async fn replay_patiently(
+        &self,
+        script: &Script,
+        retries: fn(&FailureKind) -> bool,
+    ) -> Result<(Trace, Option<Trace>)> {
+        let first = self.replay(script, Take::default()).await?;
+        if first.failure().is_none_or(|(failure, _)| !retries(&failure.kind)) {
             return Ok((first, None));
         }
-        Ok((first, Some(self.replay(script, Take { slow: true, ..take }).await?)))
+        Ok((first, Some(self.replay(script, Take::paced(true)).await?)))
     }
 
     /// Makes a baseline of a trace by doing its steps again. That tells effects from noise, and leaves time for the
     /// screenshots and for surveys of what the script does not show.
     pub async fn confirm(&self, trace: Trace, slow: bool, secrets: &Secrets, out: &Arc<OutFolder>) -> Result<Baseline> {
-        let replayer = self.replayer_for(Take { slow, ..Take::default() });
+        let replayer = self.replayer_for(Take::paced(slow));
         let mut steps: Vec<Step> = trace.records.iter().map(|record| record.step.clone()).collect();
         secrets.reveal(&mut steps);
         let record = async {
@@ -140,9 +157,7 @@ impl Build {
                 session.set_camera(shots::camera_by(out, move |_| name.clone()));
                 let record = session.perform(step, Patience::Full(replayer.timeout)).await?;
                 match record.failure {
-                    Some(failure) if matches!(failure.kind, FailureKind::Crashed | FailureKind::Hung) => {
-                        again.abort = Some((failure, None))
-                    }
+                    Some(failure) if failure.kind.is_breakdown() => again.abort = Some((failure, None)),
                     Some(_) => {}
                     None => {
                         again.records.push(record);
@@ -152,7 +167,7 @@ impl Build {
                 break;
             }
             if let Some(last) = again.records.last_mut() {
-                observe(&mut session, last, Duration::ZERO).await?;
+                fold_in(&mut session, last, Duration::ZERO).await?;
             }
             Ok::<Trace, DriverError>(again)
         };

@@ -87,7 +87,7 @@ impl Pipeline {
     async fn still_passes(&self, member: &Member, proved: &Script, script: &Script, model: &Model) -> Result<bool> {
         let stored = Baselines::at(&self.out.staging()).of(&member.name)?;
         let mut job = Job::fresh(self, member.clone(), proved.clone(), stored);
-        let trace = self.build.replay(script, Take { slow: job.is_slow(), ..Take::default() }).await?;
+        let trace = self.build.replay(script, Take::paced(job.is_slow())).await?;
         let (steps, knowledge) = (job.steps(&trace), self.knowledge());
         let case = job.case(steps, self, model, &knowledge);
         Ok(verdict(&case, &Run::as_written(&case, trace), &[]).is_ok())

@@ -1,24 +1,22 @@
 //! The search's experiments, on a live application that is restarted only when a run does not go on from the last.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use restring_driver::{DriverError, Patience, Session};
-use restring_model::{
-    Action, Class, Effect, Expected, FailureKind, Link, Locator, Property, Record, Role, Screen, Step, Trace, Value,
-    effects_between,
-};
+use restring_model::{Effect, FailureKind, Record, Role, Screen, Step, Trace, effects_between};
 use restring_repair::{Lab, Stop};
-use restring_replay::Replayer;
+use restring_replay::{Replayer, fold_in};
 use tokio::sync::Mutex;
 
 use super::secrets::Secrets;
 
 /// A step gives up on an application that has been idle this long. `is_slow` catches the ones that need more.
 pub const QUIET: Duration = Duration::from_millis(120);
+const LATE_POLL: Duration = Duration::from_millis(500);
 const MAX_STARTS: u32 = 25;
 
 struct Live {
@@ -36,6 +34,8 @@ pub struct LiveLab {
     live: Mutex<Option<Live>>,
     /// How long the application takes, all idle, to answer these steps.
     delays: HashMap<String, Duration>,
+    /// The steps after which it was given the whole time-out.
+    awaited: HashSet<String>,
     pub starts: u32,
     /// Why the application could not be started again, which no search can answer for.
     pub breakdown: Option<DriverError>,
@@ -53,6 +53,7 @@ impl LiveLab {
             secrets,
             live: Mutex::new(None),
             delays,
+            awaited: HashSet::new(),
             starts: 0,
             breakdown: None,
             surveys: Vec::new(),
@@ -105,7 +106,7 @@ impl LiveLab {
             record.step = masked.clone();
             if let Some(delay) = self.delays.get(&masked.to_string()).filter(|_| record.failure.is_none()) {
                 let deadline = Instant::now() + *delay * 2;
-                while !observe(&mut live.session, &mut record, QUIET).await? && Instant::now() < deadline {}
+                while !observe(&mut live.session, &mut record).await? && Instant::now() < deadline {}
             }
             tracing::debug!("{masked}: {}", record.failure.as_ref().map_or("done", |failure| &failure.message));
             live.survey.take_if(|_| changes_anything(&record));
@@ -153,12 +154,10 @@ fn changes_anything(record: &Record) -> bool {
 }
 
 /// Adds to a record what the application has done since, and says whether that is anything.
-pub async fn observe(session: &mut Session, record: &mut Record, quiet: Duration) -> Result<bool, DriverError> {
-    let (screen, files) = session.observe(quiet).await?;
-    let has_changed = !files.is_empty() || differ(&record.after, &screen);
-    record.after = screen;
-    record.files.extend(files);
-    Ok(has_changed)
+async fn observe(session: &mut Session, record: &mut Record) -> Result<bool, DriverError> {
+    let (screen, files) = (record.after.clone(), record.files.clone());
+    fold_in(session, record, QUIET).await?;
+    Ok(record.files != files || differ(&screen, &record.after))
 }
 
 /// Whether anything but a tool tip tells two screens apart.
@@ -175,7 +174,7 @@ impl Lab for LiveLab {
     async fn run_to_end(&mut self, steps: &[Step]) -> Result<Trace, Stop> {
         let live = self.reach(steps).await?;
         if let Some(last) = live.trace.records.last_mut().filter(|last| last.failure.is_none()) {
-            observe(&mut live.session, last, Duration::ZERO).await.map_err(|error| Stop(error.to_string()))?;
+            fold_in(&mut live.session, last, Duration::ZERO).await.map_err(|error| Stop(error.to_string()))?;
         }
         Ok(live.trace.clone())
     }
@@ -191,28 +190,21 @@ impl Lab for LiveLab {
         Ok(survey)
     }
 
-    async fn is_slow(&mut self, steps: &[Step]) -> Result<bool, Stop> {
-        let Some(last) = steps.iter().rfind(|step| !step.action.only_reads()).map(Step::to_string) else {
-            return Ok(false);
-        };
+    async fn is_slow(&mut self, steps: &[Step], in_files: bool) -> Result<bool, Stop> {
+        let last = steps.iter().rfind(|step| !step.action.only_reads()).map(Step::to_string);
+        let Some(last) = last.filter(|last| self.awaited.insert(last.clone())) else { return Ok(false) };
         let timeout = self.replayer.timeout;
-        if self.delays.get(&last) == Some(&timeout) {
-            return Ok(false);
-        }
         // A session that has stood since that step has already seen what it had to wait for.
         self.close();
         let live = self.reach(steps).await?;
-        // Waiting in a step, for a window that no application has, lends this job's place to another script.
-        let never = Step::new(
-            Locator(vec![Link::named(Class::Window, "\0")]),
-            Action::Check(Property::Exists, Expected::Value(Value::Bool(true))),
-        );
-        let waited =
-            live.session.perform(&never, Patience::Full(timeout)).await.map_err(|error| Stop(error.to_string()))?;
-        let is_slow = !waited.files.is_empty() || differ(live.trace.last_screen(), &waited.after);
+        let (since, mut is_slow) = (Instant::now(), false);
+        while !is_slow && since.elapsed() < timeout {
+            let (screen, files) = live.session.observe(LATE_POLL).await.map_err(|error| Stop(error.to_string()))?;
+            is_slow = in_files && !files.is_empty() || differ(live.trace.last_screen(), &screen);
+        }
         self.close();
         if is_slow {
-            self.delays.insert(last, timeout);
+            *self.delays.entry(last).or_default() += since.elapsed();
         }
         Ok(is_slow)
     }

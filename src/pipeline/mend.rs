@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use restring_languages::Script;
-use restring_model::{FailureKind, PlacedStep, Status, Trace, graph::Model};
-use restring_repair::{Case, DeadEnd, Fault, Found, Objection, Run, repairs, search, verdict};
+use restring_model::{PlacedStep, Status, Trace, graph::Model};
+use restring_repair::{Case, DeadEnd, Fault, Found, Green, Objection, Run, repairs, search, verdict};
+use restring_replay::Witness;
 
 use super::{
     Pipeline,
@@ -36,8 +37,9 @@ enum Ending {
 
 impl Pipeline {
     /// Replays a script as it stands, and holds it to its baseline.
-    pub async fn look(&self, mut job: Job, model: &Model) -> Result<FirstLook> {
-        let first = self.build.replay(&job.script, Take { slow: job.is_slow(), ..Take::default() }).await?;
+    pub async fn look(&self, mut job: Job, model: &Model, on_stall: Witness) -> Result<FirstLook> {
+        let first =
+            self.build.replay(&job.script, Take { on_stall: Some(on_stall), ..Take::paced(job.is_slow()) }).await?;
         job.attempts += 1;
         let (steps, knowledge) = (job.steps(&first), self.knowledge());
         let case = job.case(steps.clone(), self, model, &knowledge);
@@ -85,27 +87,22 @@ impl Pipeline {
 
     async fn attempt(&self, job: &Job, case: &Case<'_>, first: &Trace, attempts: &mut u32) -> Result<Ending> {
         let as_written = Run::as_written(case, first.clone());
+        let passes = |green: Green, run: Run, slow: bool| {
+            let proof = Proof::of(green, case, run, job.script.clone(), slow);
+            Ok(Ending::Green(Box::new(Proof { flaky: slow != job.is_slow(), ..proof })))
+        };
         let objection = match verdict(case, &as_written, &[]) {
-            Ok(green) => {
-                return Ok(Ending::Green(Box::new(Proof::of(
-                    green,
-                    case,
-                    as_written,
-                    job.script.clone(),
-                    job.is_slow(),
-                ))));
-            }
+            Ok(green) => return passes(green, as_written, job.is_slow()),
             Err(objection) => objection,
         };
-        let is_fatal =
-            |kind: &FailureKind| matches!(kind, FailureKind::Crashed | FailureKind::Hung | FailureKind::Script);
-        if let Some((failure, _)) = first.failure().filter(|(failure, _)| is_fatal(&failure.kind)) {
+        let lacks_effect = objection.fault == Fault::LacksEffect;
+        if let Some((failure, _)) = first.failure().filter(|(failure, _)| failure.kind.is_fatal()) {
             let at = as_written.moves.len().saturating_sub(1);
             let objection =
                 Objection { at, fault: Fault::Stopped(failure.kind.clone()), message: failure.message.clone() };
             return Ok(Ending::Stuck(DeadEnd::of(case, as_written, objection)));
         }
-        let take = Take { slow: job.is_slow(), ..Take::default() };
+        let take = Take::paced(job.is_slow());
         let seen: Vec<&Trace> = case.baseline.map(|old| &old.trace).into_iter().chain([first]).collect();
         let mut lab = LiveLab::new(self.build.replayer_for(take.clone()), job.secrets.clone(), &seen);
         let searched = match job.script.is_exempt() || case.intents.is_empty() {
@@ -118,10 +115,8 @@ impl Pipeline {
         lab.surveys.iter().for_each(|survey| self.build.model().absorb_screen(survey));
         let dead_end = match searched {
             Ok(found) => {
-                let needs_linger =
-                    verdict(case, &as_written, &[]).is_err_and(|objection| objection.fault == Fault::LacksEffect);
                 let linger =
-                    if needs_linger && !found.run.changes_script(case) { lab.longest_delay() } else { Duration::ZERO };
+                    if lacks_effect && !found.run.changes_script(case) { lab.longest_delay() } else { Duration::ZERO };
                 return self.prove(job, case, found, Take { linger, ..take }, attempts).await;
             }
             Err(dead_end) => dead_end,
@@ -134,24 +129,17 @@ impl Pipeline {
             if let Ok(green) =
                 verdict(&Case::new(steps, Some(&calmer), job.has_same_text(), case.context), &as_written, &[])
             {
-                return Ok(Ending::Green(Box::new(Proof::of(
-                    green,
-                    case,
-                    as_written,
-                    job.script.clone(),
-                    job.is_slow(),
-                ))));
+                return passes(green, as_written, job.is_slow());
             }
         }
         // Some applications go by the clock, and drop what comes faster than a person could do it.
         if is_as_written && !take.slow && dead_end.status == Status::Failed && !dead_end.is_fatal() && !first.passed() {
             *attempts += 1;
-            let run = Run::as_written(case, self.build.replay(&job.script, Take { slow: true, ..take }).await?);
+            let timeout = Some(second_patience(&seen).min(self.build.replayer.timeout));
+            let run =
+                Run::as_written(case, self.build.replay(&job.script, Take { timeout, ..Take::paced(true) }).await?);
             if let Ok(green) = verdict(case, &run, &[]) {
-                return Ok(Ending::Green(Box::new(Proof {
-                    flaky: true,
-                    ..Proof::of(green, case, run, job.script.clone(), true)
-                })));
+                return passes(green, run, true);
             }
         }
         Ok(Ending::Stuck(dead_end))
@@ -195,6 +183,12 @@ impl Pipeline {
             (is_retry, take.linger) = (true, take.linger.max(RETRY_LINGER));
         }
     }
+}
+
+/// The first replay has waited in full, so the second allows only well over what any step was seen to need.
+fn second_patience(seen: &[&Trace]) -> Duration {
+    let passed = seen.iter().flat_map(|trace| &trace.records).filter(|record| record.failure.is_none());
+    Duration::from_secs(2) + 2 * Duration::from_millis(passed.map(|record| record.waited_ms).max().unwrap_or(0).into())
 }
 
 /// A proof that fails is given time for its effects once, since the search saw them come.

@@ -38,7 +38,7 @@ use crate::{
 };
 
 /// Scripts that only wait lend their place to others, so more are under way than there are jobs.
-const UNDER_WAY_PER_JOB: usize = 4;
+const UNDER_WAY_PER_JOB: usize = 8;
 
 #[derive(Default)]
 pub struct Settings {

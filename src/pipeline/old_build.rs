@@ -5,7 +5,7 @@ use std::sync::Arc;
 use restring_languages::Script;
 use restring_model::{RunEvent, Stage, graph::Model};
 
-use super::{Build, Pipeline, build::Take, job::steps_of, secrets::Secrets};
+use super::{Build, Pipeline, job::steps_of, secrets::Secrets};
 use crate::{
     error::{Error, Result},
     store::{Notes, ScriptNotes, write_json},
@@ -28,11 +28,8 @@ impl Pipeline {
             let old = old.clone();
             async move {
                 // The old build is not on trial, so even a crash is given a second chance at a person's pace.
-                let mut trace = old.replay(&script, Take::default()).await?;
-                let slow = !trace.passed();
-                if slow {
-                    trace = old.replay(&script, Take { slow, ..Take::default() }).await?;
-                }
+                let (first, retry) = old.replay_patiently(&script, |_| true).await?;
+                let (slow, trace) = (retry.is_some(), retry.unwrap_or(first));
                 if let Some((failure, place)) = trace.failure() {
                     let line = place.map_or(String::new(), |place| format!(":{}", place.in_script().line));
                     let warning =
@@ -55,7 +52,7 @@ impl Pipeline {
                 Err(error) => (self.events)(RunEvent::Warning(format!("a script has no baseline: {error}"))),
             }
         }
-        self.rip(&old, None).await;
+        self.rip(&old, None, &self.events).await;
         let model = std::mem::take(&mut *old.model());
         write_json(&self.out.staged(&old.model_file)?, &model)?;
         Ok(model)

@@ -8,7 +8,7 @@ use restring_repair::{Baseline, Case, Context, Run, verdict};
 
 use super::{
     Pipeline,
-    build::{Take, lock},
+    build::lock,
     excerpt,
     job::{Settled, steps_of},
     secrets::Secrets,
@@ -43,7 +43,8 @@ impl Pipeline {
 
     async fn replay_one(&self, member: &Member, script: &Script) -> Result<Settled> {
         let since = Instant::now();
-        let (first, retry) = self.build.replay_patiently(script, Take::default()).await?;
+
+        let (first, retry) = self.build.replay_patiently(script, FailureKind::may_be_haste).await?;
         let trace = retry.as_ref().unwrap_or(&first);
         let mut steps = steps_of(script, trace);
         let secrets = Secrets::take(&mut steps, script, &[trace]);

@@ -151,7 +151,7 @@ impl Pipeline {
         // A step that ran is shown by what it led to; one that brings the application down, as it was about to.
         let shows_outcome =
             last.failure.is_none() && !last.step.action.only_reads() && dead_end.status == Status::Failed;
-        let replayer = self.build.replayer_for(Take { slow: job.is_slow(), ..Take::default() });
+        let replayer = self.build.replayer_for(Take::paced(job.is_slow()));
         let mut session = replayer.desktops.start(&replayer.app).await.ok()?;
         let path = format!("shots/{}.png", &restring_model::digest(job.member.name.as_bytes())[..16]);
         let file = self.out.staged(&path).ok()?;

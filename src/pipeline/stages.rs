@@ -1,14 +1,17 @@
 //! The stages of `run`, in order.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use restring_languages::Script;
-use restring_model::{RunEvent, Stage, Status, graph::Model};
+use restring_model::{EventSink, RunEvent, Stage, Status, graph::Model};
 use restring_repair::offline::{Impact, Replanner};
+use restring_replay::Witness;
 use restring_ripper::{RipOptions, rip};
+use tokio::sync::watch;
 
 use super::{
     Build, Pipeline,
+    build::lock,
     job::{Job, Settled},
     mend::{Broken, FirstLook},
 };
@@ -39,23 +42,17 @@ impl Pipeline {
         let mut needs_rip = started.is_ok() && !self.settings.has_model && !scripts.is_empty();
         if let Some(old) = earlier.as_ref().filter(|_| self.settings.affected_only && started.is_ok()) {
             if std::mem::take(&mut needs_rip) {
-                self.rip(&self.build, earlier.clone()).await;
+                self.rip(&self.build, earlier.clone(), &self.events).await;
             }
             scripts = self.select(scripts, old, &mut all);
         }
-        let known = Arc::new(self.build.model().clone());
-        let looks = self
-            .each(Stage::Replay, scripts, |this, (member, script)| this.first_look(member, script, known.clone()))
-            .await;
+        let looks = self.look_and_rip(scripts, needs_rip, earlier).await;
         let mut broken = Vec::new();
         for look in looks {
             match look {
                 FirstLook::Settled(settled) => all.push(*settled),
                 FirstLook::Broken(script) => broken.push(*script),
             }
-        }
-        if needs_rip {
-            self.rip(&self.build, earlier).await;
         }
         let model = Arc::new(self.build.model().clone());
         all.extend(self.mend_all(broken, &model).await);
@@ -92,16 +89,53 @@ impl Pipeline {
         (scripts, unreadable)
     }
 
-    pub(super) async fn rip(&self, build: &Build, earlier: Option<Arc<Model>>) {
+    /// Replays the scripts as they stand. The rip begins once those that are left only wait, for a widget that is gone.
+    async fn look_and_rip(
+        self: &Arc<Self>,
+        scripts: Vec<(Member, Script)>,
+        needs_rip: bool,
+        earlier: Option<Arc<Model>>,
+    ) -> Vec<FirstLook> {
+        let (known, at_work) = (Arc::new(self.build.model().clone()), watch::Sender::new(()));
+        let scripts = scripts.into_iter().map(|script| (script, at_work.subscribe())).collect();
+        let look = |this: Arc<Self>, ((member, script), token)| this.first_look(member, script, known.clone(), token);
+        let events = self.events.clone();
+        let warnings: EventSink = Arc::new(move |event| {
+            if matches!(event, RunEvent::Warning(_)) {
+                events(event);
+            }
+        });
+        let rip = async {
+            if needs_rip {
+                at_work.closed().await;
+                self.rip(&self.build, earlier, &warnings).await;
+            }
+        };
+        let looks = async {
+            let looks = self.each(Stage::Replay, scripts, look).await;
+            if needs_rip && !self.settings.rip.budget.is_zero() {
+                (self.events)(RunEvent::StageStarted { stage: Stage::Rip, total: None });
+            }
+            looks
+        };
+        tokio::join!(looks, rip).0
+    }
+
+    pub(super) async fn rip(&self, build: &Build, earlier: Option<Arc<Model>>, events: &EventSink) {
         if self.settings.rip.budget.is_zero() {
             return;
         }
-        (self.events)(RunEvent::StageStarted { stage: Stage::Rip, total: None });
+        events(RunEvent::StageStarted { stage: Stage::Rip, total: None });
         let options = RipOptions { prefixes: build.take_prefixes(), earlier, ..self.settings.rip.clone() };
         let (replayer, known) = (&build.replayer, build.model().clone());
-        match rip(&replayer.desktops, &replayer.app, &options, known, &self.events).await {
-            Ok(model) => *build.model() = model,
-            Err(error) => (self.events)(RunEvent::Warning(format!("the rip stopped early: {error}"))),
+        match rip(&replayer.desktops, &replayer.app, &options, known, events).await {
+            Ok(mut ripped) => {
+                // Replays may have ended meanwhile.
+                let mut model = build.model();
+                ripped.merge(&model);
+                *model = ripped;
+            }
+            Err(error) => events(RunEvent::Warning(format!("the rip stopped early: {error}"))),
         }
     }
 
@@ -125,9 +159,21 @@ impl Pipeline {
         scripts
     }
 
-    async fn first_look(self: Arc<Self>, member: Member, script: Script, model: Arc<Model>) -> FirstLook {
+    async fn first_look(
+        self: Arc<Self>,
+        member: Member,
+        script: Script,
+        model: Arc<Model>,
+        at_work: watch::Receiver<()>,
+    ) -> FirstLook {
+        let (this, at_work) = (self.clone(), Mutex::new(Some(at_work)));
+        let on_stall: Witness = Arc::new(move |so_far| {
+            this.build.learn_from(so_far);
+            lock(&at_work).take();
+        });
         let look = async {
-            self.look(Job::new(&self, member.clone(), script, self.baselines.of(&member.name)?)?, &model).await
+            let job = Job::new(&self, member.clone(), script, self.baselines.of(&member.name)?)?;
+            self.look(job, &model, on_stall).await
         };
         let look = look.await.unwrap_or_else(|error| FirstLook::Settled(Box::new(Settled::of_error(&member, &error))));
         if let FirstLook::Settled(settled) = &look {

@@ -143,7 +143,7 @@ impl DeadEnd {
     }
 
     pub fn is_fatal(&self) -> bool {
-        matches!(self.objection.fault, Fault::Stopped(FailureKind::Crashed | FailureKind::Hung | FailureKind::Script))
+        matches!(&self.objection.fault, Fault::Stopped(kind) if kind.is_fatal())
     }
 
     /// Whether the walk got so far past the way from `draft` to `next` that the way is not to blame.
@@ -195,6 +195,10 @@ impl DeadEnd {
             _ => false,
         };
         is_unfinished && !self.is_fatal() && self.retirement(case).is_none()
+    }
+
+    pub(super) fn may_await_a_file(&self, case: &Case<'_>) -> bool {
+        !matches!(self.objection.fault, Fault::Stopped(_)) || case.step(self.intent).locator().is_none()
     }
 }
 

@@ -167,7 +167,9 @@ impl<L: Lab> Walk<'_, L> {
                     .map(|near| near.similarity(&caption))
                     .fold(0.0, f32::max);
                 let promise = match node.class() {
-                    Class::Tab if !node.is(States::SELECTED) => 0.3 + 0.5 * f32::from(is_new),
+                    Class::Tab if !node.is(States::SELECTED) && may_hold(survey.get(node.id), &was) => {
+                        0.3 + 0.5 * f32::from(is_new)
+                    }
                     Class::Button | Class::Menu if is_lid || caption.starts_with_any(REVEALING) => {
                         0.2 + 0.5 * f32::from(is_new)
                     }
@@ -189,6 +191,16 @@ impl<L: Lab> Walk<'_, L> {
         lids.sort_by(|a, b| b.0.total_cmp(&a.0));
         lids.into_iter().take(MAX_EXPLORATIONS).map(|(_, way)| way).collect()
     }
+}
+
+/// False if a survey has read the tab's page, and nothing on it has a word in common with the widget.
+fn may_hold(tab: Option<Node<'_>>, widget: &Profile) -> bool {
+    let page: Vec<Node<'_>> = tab.into_iter().flat_map(Node::descendants).filter(|node| !node.is_showing()).collect();
+    let is_akin = |other: Profile| {
+        widget.kinship(&other) > 0.0
+            && (widget.wording(&other) > 0.0 || widget.grade(&other) != Grade::Weak || widget.has_same_id(&other))
+    };
+    !page.iter().any(|node| node.class().is_control()) || page.into_iter().map(Profile::of).any(is_akin)
 }
 
 fn widens(node: &Node<'_>) -> bool {

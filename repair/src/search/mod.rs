@@ -39,8 +39,9 @@ pub trait Lab: Send + Sync {
     /// The whole tree after these steps, closed menus and hidden pages included.
     fn survey(&mut self, steps: &[Step]) -> impl Future<Output = Result<Screen, Stop>> + Send;
 
-    /// Whether anything more happens within the time-out after these steps. If so, later runs wait for it.
-    fn is_slow(&mut self, steps: &[Step]) -> impl Future<Output = Result<bool, Stop>> + Send;
+    /// Whether a widget, or with `in_files` a file, changes within the time-out after these steps. If so, later runs
+    /// wait for it.
+    fn is_slow(&mut self, steps: &[Step], in_files: bool) -> impl Future<Output = Result<bool, Stop>> + Send;
 }
 
 /// A run that met every rule in the lab. Only a replay of the written script can prove it.
@@ -65,7 +66,8 @@ pub async fn search(case: &Case<'_>, lab: &mut impl Lab) -> Result<Found, Box<De
         }
         // Nothing is blamed on a build that may only have been slow.
         let may_be_slow = slow_steps < MAX_SLOW_STEPS && dead_end.may_pass_with_time(case);
-        if !may_be_slow || !lab.is_slow(&dead_end.steps_done()).await.unwrap_or(false) {
+        if !may_be_slow || !lab.is_slow(&dead_end.steps_done(), dead_end.may_await_a_file(case)).await.unwrap_or(false)
+        {
             return Err(dead_end);
         }
         slow_steps += 1;

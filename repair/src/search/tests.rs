@@ -94,7 +94,7 @@ impl Lab for Simulation {
         Ok(self.trace(steps).last_screen().clone())
     }
 
-    async fn is_slow(&mut self, _: &[Step]) -> Result<bool, Stop> {
+    async fn is_slow(&mut self, _: &[Step], _: bool) -> Result<bool, Stop> {
         Ok(false)
     }
 }

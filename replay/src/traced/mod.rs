@@ -24,6 +24,7 @@ use crate::{ReplayError, Replayer};
 
 /// A script may sleep and compute, but one that leaves the application alone this long is stuck.
 const MAX_SILENCE: Duration = Duration::from_secs(120);
+const BETWEEN_CALLS: Duration = Duration::from_millis(50);
 const PACKAGES: [&str; 3] = ["dogtail", "pytest", "behave"];
 
 /// The name by which the suite's own code starts the application under test, if it does.
@@ -79,7 +80,7 @@ pub async fn run(
                 recorder.journal.abort = failure.map(|failure| (failure, None));
                 break;
             }
-            () = tokio::time::sleep(silence) => {
+            () = leave_alone(recorder.session, silence) => {
                 let message = format!("the script did nothing with the application for {} s", silence.as_secs());
                 let failure = recorder.session.failure().unwrap_or(Failure { kind: FailureKind::Script, message });
                 recorder.journal.abort = Some((failure, None));
@@ -87,6 +88,12 @@ pub async fn run(
         }
     }
     Ok(recorder.journal.into_trace(start))
+}
+
+/// A script that has been silent for a while is in one of dogtail's delays, and needs no processor.
+async fn leave_alone(session: &Session, time: Duration) {
+    tokio::time::sleep(BETWEEN_CALLS).await;
+    session.pause(time).await;
 }
 
 /// Passes on each line of one Python process, which waits for the answer.

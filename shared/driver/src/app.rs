@@ -18,6 +18,11 @@ pub struct App {
 impl App {
     /// The `pause` of a quick user.
     pub const USER_PACE: Duration = Duration::from_millis(600);
+
+    /// Whether more copies may run than there are jobs, while some of them only wait.
+    pub fn may_overlap(&self) -> bool {
+        !self.containment.reaches_outside_state() && !self.hooks.any()
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -16,6 +16,7 @@ mod process;
 mod sandbox;
 mod secrets;
 mod session;
+mod slots;
 mod toolkit;
 mod x11;
 

@@ -1,24 +1,25 @@
-//! Job slots, and the desktops that are kept warm between starts.
+//! The desktops that are kept warm between starts.
 
 use std::{
     collections::BTreeSet,
     sync::{Arc, Mutex},
 };
 
-use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore, watch};
+use tokio::sync::{OnceCell, watch};
 
 use crate::{
     App, DriverError, Lack, Session,
     desktop::Desktop,
     lacks, lock,
     sandbox::{self, Running, Sandbox},
+    slots::{Share, Slots},
 };
 
 #[derive(Clone)]
 pub struct Desktops(Arc<Pool>);
 
 struct Pool {
-    slots: Arc<Semaphore>,
+    slots: Arc<Slots>,
     warm: Mutex<Vec<Desktop>>,
     workers: Mutex<BTreeSet<usize>>,
     namespaces: OnceCell<Option<Lack>>,
@@ -29,7 +30,7 @@ struct Pool {
 impl Desktops {
     pub fn new(jobs: usize) -> Desktops {
         Desktops(Arc::new(Pool {
-            slots: Arc::new(Semaphore::new(jobs.clamp(1, Semaphore::MAX_PERMITS))),
+            slots: Slots::new(jobs),
             warm: Mutex::default(),
             workers: Mutex::default(),
             namespaces: OnceCell::new(),
@@ -58,7 +59,7 @@ impl Desktops {
     async fn lease(&self, app: &App, words: &[String]) -> Result<Lease, DriverError> {
         sandbox::check_paths(app)?;
         self.check_machine(app).await?;
-        let slot = self.0.slots.clone().acquire_owned().await.ok();
+        let slot = self.0.slots.take().await;
         let desktop = match self.take_warm().await {
             Some(desktop) => desktop,
             None => Desktop::start().await?,
@@ -66,8 +67,7 @@ impl Desktops {
         let worker = Worker::enlist(&self.0);
         let sandbox = Sandbox::prepare(&desktop, app, worker.number)?;
         let running = Running::start(&desktop, &sandbox, &app.hooks, words).await?;
-        let may_lend = !app.containment.reaches_outside_state() && !app.hooks.any();
-        Ok(Lease(Some(Held { desktop, sandbox, running, worker, slot, may_lend })))
+        Ok(Lease(Some(Held { desktop, sandbox, running, worker, slot, may_lend: app.may_overlap() })))
     }
 
     async fn check_machine(&self, app: &App) -> Result<(), DriverError> {
@@ -117,23 +117,14 @@ pub struct Held {
     pub desktop: Desktop,
     pub sandbox: Sandbox,
     worker: Worker,
-    slot: Option<OwnedSemaphorePermit>,
+    slot: Share,
     may_lend: bool,
 }
 
 impl Lease {
-    /// Lets another start use the processor while this one only waits.
-    pub fn lend_slot(&mut self) {
-        if let Some(held) = self.0.as_mut().filter(|held| held.may_lend) {
-            held.slot = None;
-        }
-    }
-
-    /// Returns whether the slot had been lent.
-    pub async fn reclaim_slot(&mut self) -> bool {
-        let Some(held) = self.0.as_mut().filter(|held| held.slot.is_none()) else { return false };
-        held.slot = held.worker.pool.slots.clone().acquire_owned().await.ok();
-        true
+    /// Lets another start use the processor, for as long as the loan is held.
+    pub fn lend_slot(&self) -> Option<Share> {
+        self.may_lend.then(|| self.slot.lend())
     }
 
     /// Stops the application, and returns the end of its standard error.

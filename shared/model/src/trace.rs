@@ -38,6 +38,23 @@ pub enum FailureKind {
     Script,
 }
 
+impl FailureKind {
+    /// The application has crashed or hung.
+    pub fn is_breakdown(&self) -> bool {
+        matches!(self, FailureKind::Crashed | FailureKind::Hung)
+    }
+
+    /// No other step, and no other pace, can make up for it.
+    pub fn is_fatal(&self) -> bool {
+        self.is_breakdown() || *self == FailureKind::Script
+    }
+
+    /// A slower pace may avoid it.
+    pub fn may_be_haste(&self) -> bool {
+        !self.is_fatal() && *self != FailureKind::Unsuitable
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub kind: FailureKind,

@@ -102,7 +102,7 @@ impl Session {
             return Ok(());
         }
         self.require_usable(position, menu)?;
-        self.reclaim_slot().await?;
+
         let press = self.prepare_press(id, Button::Left).await?;
         self.pop_up(id, press).await
     }
@@ -125,16 +125,6 @@ impl Session {
         }
         if !node.is(States::ENABLED) {
             return not_yet(FailureKind::Disabled(position), format!("{} is disabled", title(node)));
-        }
-        Ok(())
-    }
-
-    /// Takes a job slot back before acting. Much may have changed while it was lent.
-    pub(super) async fn reclaim_slot(&mut self) -> Outcome {
-        let asked = std::time::Instant::now();
-        if self.lease.reclaim_slot().await {
-            self.wait.started += asked.elapsed();
-            self.settle(Scope::Changed).await?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use restring_model::{
 };
 
 use super::{Outcome, Patience, Session, Stop, failed, place::with_bounds, wait::Wait};
-use crate::{DriverError, mirror::Scope, secrets::sounds_secret};
+use crate::{App, DriverError, mirror::Scope, secrets::sounds_secret};
 
 /// After this long, an application may have changed with no signal.
 const FRESH_FOR: Duration = Duration::from_millis(100);
@@ -37,11 +37,13 @@ impl Session {
     /// A failed step, a crash and a hang all give a record with a failure.
     pub async fn perform(&mut self, step: &Step, patience: Patience) -> Result<Record, DriverError> {
         if !self.pause.is_zero() && !step.action.only_reads() {
-            tokio::time::sleep(self.pause).await;
+            self.pause(self.pause).await;
         }
-        self.lease.reclaim_slot().await;
         let started = Instant::now();
         self.set_deadline(patience.hang());
+        if closes_document(step) {
+            self.await_timers(App::USER_PACE).await?;
+        }
         self.wait = Wait::new(patience);
         self.progress = Progress { needs_widget: step.locator().is_some(), ..Progress::default() };
         if self.pace.refreshed.elapsed() > FRESH_FOR {
@@ -146,6 +148,18 @@ impl Session {
             self.screen = self.secrets.mask_screen(&self.shown);
         }
         self.secrets.mask_record(record);
+    }
+}
+
+/// A timer that outlives its document can crash an application, at a pace that no user reaches.
+fn closes_document(step: &Step) -> bool {
+    let Some((last, above)) = step.locator().and_then(|locator| locator.0.split_last()) else { return false };
+    let says_close = || last.terms.iter().any(|term| term.to_string().to_lowercase().contains("close"));
+    match (&step.action, last.class) {
+        (Action::Key(chords), _) => chords.split_whitespace().any(|chord| chord.eq_ignore_ascii_case("ctrl+w")),
+        (Action::Click | Action::Select, Class::Menu) => says_close(),
+        (Action::Click, Class::Button) => above.last().is_some_and(|link| link.class == Class::Tab) && says_close(),
+        _ => false,
     }
 }
 

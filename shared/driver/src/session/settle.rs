@@ -79,6 +79,7 @@ impl Session {
     async fn await_rest(&mut self, limits: Limits) -> Result<(), DriverError> {
         self.x().sync()?;
         let watched = self.watched();
+        let _loan = (limits.horizon > FRAME.horizon && !limits.timers.is_zero()).then(|| self.lease.lend_slot());
         self.pace.rest = tokio::task::spawn_blocking(move || watched.wait(limits)).await.unwrap_or(Rest::Busy);
         if self.pace.rest != Rest::Idle && !limits.timers.is_zero() {
             self.await_input().await?;

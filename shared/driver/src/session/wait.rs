@@ -8,8 +8,7 @@ use super::{Outcome, Session, Stop, settle::HANG};
 use crate::{DriverError, mirror::Scope};
 
 const POLL: Duration = Duration::from_millis(10);
-/// A step that has waited this long for an idle application lets another start run.
-const LEND_AFTER: Duration = Duration::from_millis(300);
+const IDLE_POLL: Duration = Duration::from_millis(100);
 const SHORTEST_HANG: Duration = Duration::from_secs(5);
 /// An application that never stops changing is observed all the same.
 const LONGEST_UNREST: Duration = Duration::from_secs(3);
@@ -97,7 +96,7 @@ impl Session {
         let interval = (self.wait.stirred.elapsed() / 2).clamp(POLL * 5, POLL * 100);
         let is_due = |wait: &Wait| wait.read_all.is_none_or(|time| time.elapsed() >= interval);
         if self.wait.read_all.is_some() {
-            tokio::time::sleep(POLL.max(interval / 10)).await;
+            self.pause(POLL.max(interval / 10)).await;
         }
         if !self.is_idle_for_now() {
             self.wait.stirred = Instant::now();
@@ -114,17 +113,23 @@ impl Session {
             self.wait.stirred = Instant::now();
         }
         self.wait.over = is_last && self.wait.has_run_out();
-        if matches!(self.wait.patience, Patience::Full(_)) && self.wait.stirred.elapsed() >= LEND_AFTER {
-            self.lease.lend_slot();
-        }
         self.lease.desktop.check()
+    }
+
+    /// Leaves the application alone. While it is idle, another may start.
+    pub async fn pause(&self, time: Duration) {
+        let until = Instant::now() + time;
+        while let Some(left) = until.checked_duration_since(Instant::now()) {
+            let _loan = self.is_idle_for_now().then(|| self.lease.lend_slot());
+            tokio::time::sleep(left.min(IDLE_POLL)).await;
+        }
     }
 
     pub(super) async fn await_quiet(&mut self, quiet: Duration) -> Result<(), DriverError> {
         let started = Instant::now();
         let mut stirred = started;
         while stirred.elapsed() < quiet && started.elapsed() < quiet + LONGEST_UNREST {
-            tokio::time::sleep(POLL.min(quiet)).await;
+            self.pause(POLL.min(quiet)).await;
             if self.lease.desktop.registry.has_signals() || !self.is_idle_for_now() {
                 let earlier = self.shown.clone();
                 self.settle(Scope::Changed).await?;

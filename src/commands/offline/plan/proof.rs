@@ -42,8 +42,9 @@ impl Prover {
             }
         }
         let build = &self.build;
-        let replays = stream::iter(untried)
-            .map(|(bytes, script)| async move { (bytes, build.replay_patiently(&script, Default::default()).await) });
+        let replays = stream::iter(untried).map(|(bytes, script)| async move {
+            (bytes, build.replay_patiently(&script, restring_model::FailureKind::may_be_haste).await)
+        });
         let (mut replays, mut has_learned) = (replays.buffer_unordered(MAX_WAITING), false);
         while let Some((bytes, traces)) = replays.next().await {
             let (first, retry) = traces?;
