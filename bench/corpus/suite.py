@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,17 @@ class Suite:
         self.old, self.new = about["old"], about["new"]
         self.labels: dict[str, str] = {f"{name}.qtp": facts["outcome"] for name, facts in about["scripts"].items()}
 
+    def install(self) -> None:
+        """Builds the releases that are not there. One that is there is never replaced unasked."""
+        for release in self.old, self.new:
+            packages = ROOTS / release / ".packages"
+            if not packages.exists():
+                print(f"Building Debian {release} in {ROOTS}; this takes a few minutes.", flush=True)
+                if subprocess.run(["sudo", "-E"] * (os.geteuid() != 0) + [str(HERE / "install"), release]).returncode:
+                    sys.exit(3)
+            if self.name not in packages.read_text().split():
+                sys.exit(f"{packages.parent} lacks {self.name}; run {HERE / 'install'} to build it anew")
+
     def app(self, release: str) -> str:
         return f"{shlex.join(['env', f'CORPUS_ROOTS={ROOTS}', str(HERE / 'launch'), release])} {self.command}"
 
@@ -28,7 +40,10 @@ class Suite:
         """Runs a command with no knowledge from earlier runs, and returns each script's result by its name."""
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir(parents=True)
-        command = [os.environ["RESTRING"], *map(str, arguments), "--home", str(self.folder / "home"), "--out", "out"]
+        return self.run(out, *arguments, "--home", self.folder / "home")
+
+    def run(self, out: Path, *arguments: str | Path) -> dict[str, Json]:
+        command = [os.environ["RESTRING"], *map(str, arguments), "--out", "out"]
         done = subprocess.run(command, cwd=out, capture_output=True, text=True)
         (out / "log").write_text(f"{shlex.join(command)}\n{done.stderr}{done.stdout}")
         if done.returncode not in (0, 1, 4):

@@ -1,6 +1,6 @@
 """Takes the scenario's steps with another tool, and prints its times as JSON.
 
-Usage: other_tool.py dogtail default|SECONDS, or other_tool.py xa11y
+Usage: other_tool.py SCENARIO dogtail default|SECONDS, or other_tool.py SCENARIO xa11y
 
 Each tool gets the quickest way that works: real clicks, text put in at once rather than typed,
 and searches that are repeated with next to no pause. Its imports and the first window are not timed.
@@ -17,7 +17,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from scenario import STEPS, Step
+from scenario import SCENARIOS, Step
 
 PATIENCE = 10
 SNAPSHOTS = 3
@@ -36,11 +36,12 @@ def wait_for(attempt: Callable[[], Any]) -> Any:
 
 class Dogtail:
     ROLES = {
-        "Button": "push button",
-        "CheckBox": "check box",
-        "RadioButton": "radio button",
-        "Field": "text",
-        "Label": "label",
+        "Button": {"push button", "button"},
+        "CheckBox": {"check box"},
+        "RadioButton": {"radio button"},
+        "Field": {"text"},
+        "Label": {"label"},
+        "Menu": {"menu", "menu item"},
     }
 
     def __init__(self, delay: str) -> None:
@@ -62,14 +63,14 @@ class Dogtail:
         self.app = wait_for(lambda: next(app for app in tree.root.children if app.children))
 
     def window(self, title: str) -> Any:
-        return next((window for window in self.app.children if window.name == title), None)
+        return next((window for window in self.app.children if window.name == title or not title), None)
 
     def find(self, step: Step) -> Any:
         def is_wanted(node: Any) -> bool:
-            named = step.kind == "Field" or node.name.startswith(step.name)
-            return bool(named and node.roleName == self.ROLES[step.kind] and node.size[0] > 0)
+            is_named = node.name.startswith(step.name) and node.roleName in self.ROLES[step.kind]
+            return bool(is_named and (node.showing if step.kind == "Menu" else node.size[0] > 0))
 
-        return [self.window(step.window).findChild(is_wanted, retry=False)]
+        return [self.window(step.dialog).findChild(is_wanted, retry=False)]
 
     def click(self, widget: Any) -> None:
         x, y, width, height = widget.extents
@@ -81,6 +82,9 @@ class Dogtail:
     def text(self, widget: Any) -> str:
         return str(self.texts.get_text(widget, 0, self.texts.get_character_count(widget)))
 
+    def is_checked(self, widget: Any) -> bool:
+        return bool(widget.checked)
+
     def snapshot(self, node: Any = None) -> int:
         node = self.app if node is None else node
         _ = node.roleName, node.name, node.description, node.get_state_set(), node.get_relation_set(), node.actions
@@ -89,11 +93,12 @@ class Dogtail:
 
 class Xa11y:
     ROLES = {
-        "Button": "button",
-        "CheckBox": "check_box",
-        "RadioButton": "radio_button",
-        "Field": "text_field",
-        "Label": "static_text",
+        "Button": ["button"],
+        "CheckBox": ["check_box"],
+        "RadioButton": ["radio_button"],
+        "Field": ["text_field", "text_area"],
+        "Label": ["static_text"],
+        "Menu": ["menu_item", "menu"],
     }
 
     def __init__(self) -> None:
@@ -103,9 +108,11 @@ class Xa11y:
         self.app = wait_for(lambda: next(app for app in xa11y.App.list() if app.children()))
 
     def find(self, step: Step) -> Any:
-        name = "" if step.kind == "Field" else f'[name^="{step.name}"]'
-        found = self.app.locator(f'[name="{step.window}"] {self.ROLES[step.kind]}{name}').elements()
-        return [widget for widget in found if widget.bounds and widget.bounds.width > 0][:1]
+        name = f'[name^="{step.name}"]' if step.name else ""
+        within = f'[name="{step.dialog}"] ' if step.dialog else ""
+        found = self.app.locator(", ".join(within + role + name for role in self.ROLES[step.kind])).elements()
+        shown = (widget for widget in found if widget.visible or step.kind != "Menu")
+        return [widget for widget in shown if widget.bounds and widget.bounds.width > 0][:1]
 
     def click(self, widget: Any) -> None:
         self.input.click(widget)
@@ -114,7 +121,10 @@ class Xa11y:
         widget.set_value(text)
 
     def text(self, widget: Any) -> str:
-        return str(widget.value)
+        return str(widget.value or "")
+
+    def is_checked(self, widget: Any) -> bool:
+        return bool(widget.checked == "on")
 
     def snapshot(self, node: Any = None) -> int:
         return 1 + sum(map(self.snapshot, (self.app.tree() if node is None else node)["children"]))
@@ -128,6 +138,11 @@ def take(tool: Dogtail | Xa11y, step: Step) -> None:
         tool.put(widget, step.text)
     elif step.verb == "holds":
         wait_for(lambda: tool.text(tool.find(step)[0]) == step.text)
+    elif step.verb == "is":
+        wait_for(lambda: tool.is_checked(tool.find(step)[0]) == (step.text == "on"))
+    elif step.verb == "picks":
+        tool.click(widget)
+        take(tool, Step("click", "Menu", step.text))
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -136,12 +151,12 @@ def milliseconds(work: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def main(name: str, *options: str) -> None:
+def main(scenario: str, name: str, *options: str) -> None:
     tool = Dogtail(*options) if name == "dogtail" else Xa11y()
-    wait_for(lambda: tool.find(Step("shows", "Gallery", "Label", "Last: nothing")))
+    wait_for(lambda: tool.find(SCENARIOS[scenario][0]))
     nodes = tool.snapshot()
     snapshot = statistics.median(milliseconds(tool.snapshot) for _ in range(SNAPSHOTS))
-    steps = sum(milliseconds(partial(take, tool, step)) for step in STEPS)
+    steps = sum(milliseconds(partial(take, tool, step)) for step in SCENARIOS[scenario])
     print(json.dumps({"steps": steps, "snapshot": snapshot, "nodes": nodes}))
 
 
