@@ -12,9 +12,9 @@ IMPORTS = """import re
 from dogtail import rawinput
 from dogtail.predicate import GenericPredicate
 from dogtail.tree import root
-from helpers import eventually, find, home_file, nth
+from helpers import chosen, eventually, find, home_file, nth
 """
-READS = {"text": "text", "value": "name", "name": "name", "enabled": "sensitive"}
+READS = {"text": "text", "name": "name", "enabled": "sensitive"}
 
 
 class Writer:
@@ -69,6 +69,8 @@ class Writer:
             by = repr(last.name) if last.name else f"description={last.description!r}"
             return f"not {parent}.isChild({by}, roleName={last.role!r}, showingOnly=True, retry=False)"
         actual = f"home_file({step.file!r})" if step.file else f"{self.node(step.links)}.{READS.get(name, name)}"
+        if name == "value":
+            actual = f"chosen({self.node(step.links)})"
         if isinstance(value, bool):
             return actual if value else f"not {actual}"
         return f"re.fullmatch({value!r}, {actual})" if is_pattern else f"{actual} == {value!r}"

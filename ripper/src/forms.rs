@@ -172,7 +172,7 @@ impl<S: Subject> Explorer<'_, S> {
     }
 
     fn is_file_chooser(&self, window: WindowId) -> bool {
-        self.view().windows().any(|(id, node)| id == window && triage::is_file_chooser(node))
+        self.view().windows().any(|(id, node)| id == window && node.is_file_chooser())
     }
 
     fn has_locked_button(&self, window: WindowId) -> bool {

@@ -87,8 +87,7 @@ impl Knowledge {
     pub fn discover(&mut self, view: &View, ways: Ways<'_>, options: &RipOptions) {
         self.frontier.open_discovery();
         self.listed_menus.extend(view.controls().iter().filter_map(|control| control.menu));
-        let choosers: Vec<WindowId> =
-            view.windows().filter(|(_, w)| triage::is_file_chooser(*w)).map(|(id, _)| id).collect();
+        let choosers: Vec<WindowId> = view.windows().filter(|(_, w)| w.is_file_chooser()).map(|(id, _)| id).collect();
         for control in view.controls().iter().filter(|control| control.is_usable()) {
             let (id, node) = (control.id, view.node(control));
             let in_chooser = choosers.contains(&control.window);

@@ -16,12 +16,15 @@ pub const STEP: Duration = Duration::from_millis(50);
 pub struct Club {
     /// Adds the menu item Tools > Audit, whose dialog has one field.
     pub has_audit: bool,
+    /// Tools > Burn hangs it, where it would otherwise crash it.
+    pub hangs: bool,
     pub starts: AtomicUsize,
 }
 
 #[derive(Default)]
 pub struct Register {
     has_audit: bool,
+    hangs: bool,
     notes: String,
     selected: bool,
     name: String,
@@ -39,7 +42,7 @@ impl Subject for Club {
     async fn start(&self) -> Result<Register> {
         self.starts.fetch_add(1, Ordering::Relaxed);
         tokio::time::sleep(STEP * 5).await;
-        let register = Register { has_audit: self.has_audit, ..Register::default() };
+        let register = Register { has_audit: self.has_audit, hangs: self.hangs, ..Register::default() };
         Ok(Register { screen: register.draw(None, false), ..register })
     }
 }
@@ -100,7 +103,7 @@ impl Register {
             ("Contact", Action::Set(text)) => self.mail.clone_from(text),
             ("Matches", Action::Set(state)) => self.armed = state == "ON",
             ("Look" | "Risks", Action::Select) => self.second_page = name == "Risks",
-            ("Burn", _) => return Some(FailureKind::Crashed),
+            ("Burn", _) => return Some(if self.hangs { FailureKind::Hung } else { FailureKind::Crashed }),
             ("Save", _) => self.notes.clear(),
             ("Enrol", _) => {
                 (self.name, self.mail) = Default::default();

@@ -77,11 +77,13 @@ async fn state_is_learned() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_crash_comes_with_its_shortest_script() {
-    let model = whole().await;
-    let [finding] = model.findings() else { panic!("{:?}", model.findings()) };
-    assert!(finding.reproduced);
-    assert_eq!(finding.steps, [named(&model, "Burn").step.clone()]);
+async fn a_crash_or_a_hang_comes_with_its_shortest_script() {
+    for (hangs, kind) in [(false, restring_model::FailureKind::Crashed), (true, restring_model::FailureKind::Hung)] {
+        let model = rip_club(&Club { hangs, ..Club::default() }, RipOptions::default(), Model::default()).await;
+        let [finding] = model.findings() else { panic!("{:?}", model.findings()) };
+        assert!(finding.reproduced && finding.failure.kind == kind, "{finding:?}");
+        assert_eq!(finding.steps, [named(&model, "Burn").step.clone()]);
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -112,12 +112,6 @@ pub fn is_surplus(control: &Control, view: &View) -> bool {
     alike.len() > limit && !alike[..SAMPLE].contains(&node)
 }
 
-/// A toolkit's own dialog, whose many widgets tell nothing of the application.
-pub fn is_file_chooser(window: Node<'_>) -> bool {
-    let lists_files = |node: Node<'_>| node.class() == Class::Table && node.caption() == "Files";
-    window.role == Role::FileChooser || (window.role.is_dialog() && window.descendants().any(lists_files))
-}
-
 /// A dialog's button, unless it only leaves.
 pub fn acts_on_entries(event: &Event) -> bool {
     event.signature.role == Role::PushButton && event.window_id != WindowId::MAIN && !words::dismisses(&event.name)

@@ -104,7 +104,9 @@ impl Pipeline {
         }
         let take = Take::paced(job.is_slow());
         let seen: Vec<&Trace> = case.baseline.map(|old| &old.trace).into_iter().chain([first]).collect();
-        let mut lab = LiveLab::new(self.build.replayer_for(take.clone()), job.secrets.clone(), &seen);
+        let mut replayer = self.build.replayer_for(take.clone());
+        replayer.app.sets_numbers_directly = job.script.suite().is_some();
+        let mut lab = LiveLab::new(replayer, job.secrets.clone(), &seen);
         let searched = match job.script.is_exempt() || case.intents.is_empty() {
             true => Err(DeadEnd::of(case, as_written.clone(), objection)),
             false => search(case, &mut lab).await,
@@ -167,7 +169,7 @@ impl Pipeline {
             let run = found.run.replayed(self.build.replay(&script, take.clone()).await?);
             match verdict(case, &run, &found.controls) {
                 Ok(green) => {
-                    let flaky = is_retry || !found.run.changes_script(case);
+                    let flaky = is_retry || script.digest() == job.script.digest();
                     return Ok(Ending::Green(Box::new(Proof {
                         flaky,
                         ..Proof::of(green, case, run, script, take.slow)

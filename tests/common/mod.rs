@@ -29,6 +29,12 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn of(command: &mut Command) -> Output {
+        let output = command.output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        Output { code: output.status.code(), text }
+    }
+
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.text);
@@ -87,8 +93,6 @@ impl Project {
     }
 
     pub fn restring(&self, arguments: &[&str]) -> Output {
-        let output = self.command(arguments).output().unwrap();
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        Output { code: output.status.code(), text }
+        Output::of(&mut self.command(arguments))
     }
 }

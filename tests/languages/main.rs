@@ -3,20 +3,25 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use common::{Project, python};
+use common::{Project, python, repo};
 
 const QUICK: &str = "from dogtail.config import config
 config.load({'actionDelay': 0, 'defaultDelay': 0, 'searchBackoffDuration': 0.05, 'searchCutoffCount': 5})
 ";
+const QUICK_IN_DOGTAIL_2: &str = "from importlib.metadata import version
+from dogtail.config import config
+assert version('dogtail').startswith('2.')
+config.action_delay = config.default_delay = 0
+config.search_back_off_delay, config.search_cut_off_limit = 0.05, 5
+";
 
 /// Repairs the first file, and gives the lines that the patch removes and adds.
-fn repair(files: &[(&str, &str)]) -> Vec<String> {
+fn repair(files: &[(&str, &str)], options: &[&str]) -> Vec<String> {
     let project = Project::new();
     files.iter().for_each(|(name, text)| project.write(&format!("suite/{name}"), text));
     let (old, new) = (python("demo/pms.py 1"), python("demo/pms.py 2"));
-    project
-        .restring(&["run", "--old-app", &old, "--app", &new, "--rip-budget", "0", "--timeout", "3", "suite"])
-        .exits(0);
+    let run = ["run", "--old-app", &old, "--app", &new, "--rip-budget", "0", "--timeout", "3", "suite"];
+    project.restring(&[&run[..], options].concat()).exits(0);
     assert_eq!(project.statuses("restring-out"), [format!("{} repaired", files[0].0)]);
     let is_change = |line: &&str| line.starts_with(['-', '+']) && !line.starts_with("---") && !line.starts_with("+++");
     project.read("restring-out/repairs.patch").lines().filter(is_change).map(String::from).collect()
@@ -40,7 +45,7 @@ End With
 "##;
     let library = "Sub Press(name)\n  JavaWindow(\"title:=PMS\").JavaButton(\"label:=\" & name).Click\nEnd Sub\n";
     let mut changes =
-        repair(&[("a.mts", script), ("common.qfl", library), ("a.csv", "Field;Text\nCharacter;Analyst\n")]);
+        repair(&[("a.mts", script), ("common.qfl", library), ("a.csv", "Field;Text\nCharacter;Analyst\n")], &[]);
     changes.sort();
     assert_eq!(
         changes,
@@ -74,14 +79,16 @@ def test_replace_a_member():
     assert field.text == "Analyst"
     dialog.button("Finish Member").click()
 "#;
-    assert_eq!(
-        repair(&[("test_members.py", test), ("conftest.py", QUICK)]),
-        [
-            r#"-FIELD = "Character""#,
-            r#"+FIELD = "Role""#,
-            r#"+    app.child("Remove Member?", roleName="dialog").button("Yes").click()"#,
-        ]
-    );
+    let changes = [
+        r#"-FIELD = "Character""#,
+        r#"+FIELD = "Role""#,
+        r#"+    app.child("Remove Member?", roleName="dialog").button("Yes").click()"#,
+    ];
+    assert_eq!(repair(&[("test_members.py", test), ("conftest.py", QUICK)], &[]), changes);
+
+    let with_dogtail_2 = shell_words::join([&repo("target/venv/bin/python"), "-m", "pytest"]);
+    let files = [("test_members.py", test), ("conftest.py", QUICK_IN_DOGTAIL_2)];
+    assert_eq!(repair(&files, &["--script-command", &with_dogtail_2]), changes);
 }
 
 #[test]
@@ -114,7 +121,7 @@ def fill(context, label, text):
       | Character |
 "#;
     assert_eq!(
-        repair(&[("members.feature", feature), ("steps/common.py", steps), ("environment.py", QUICK)]),
+        repair(&[("members.feature", feature), ("steps/common.py", steps), ("environment.py", QUICK)], &[]),
         [r#"+    * Left click "Yes" "push button""#, "-      | Character |", "+      | Role |"]
     );
 }

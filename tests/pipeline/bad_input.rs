@@ -1,4 +1,9 @@
-use crate::{common::Project, run, script};
+use std::process::Command;
+
+use crate::{
+    common::{Output, Project, python},
+    run, script,
+};
 
 fn project() -> Project {
     let project = Project::new();
@@ -70,4 +75,17 @@ fn a_damaged_or_newer_baseline_is_refused() {
         project.write("old/result.json", content);
         run(&project, 1, &["--baseline", "old", "scripts"]).exits(2).says("old/result.json").says(cause);
     }
+}
+
+#[test]
+fn a_machine_without_namespaces_is_refused_and_the_option_that_it_names_works() {
+    let (project, app) = (project(), python("demo/pms.py 1"));
+    let confined = |more: &[&str]| {
+        let mut command = Command::new("bwrap");
+        command.args(["--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--dev-bind", "/", "/"]);
+        command.args([env!("CARGO_BIN_EXE_restring"), "replay", "--app", &app, "scripts/TS1.qtp"]).args(more);
+        Output::of(command.current_dir(project.path("")))
+    };
+    confined(&[]).exits(3).says("--no-sandbox");
+    confined(&["--no-sandbox"]).exits(0);
 }

@@ -37,6 +37,11 @@ def item(menu: Any, name: str) -> Any:
     return menu.findChild(lambda node: "menu" in node.roleName and pattern.match(node.name) and node.showing)
 
 
+def chosen(combo: Any) -> str:
+    """GTK names a combo box after its item, or after that item's id."""
+    return str(combo.querySelection().getSelectedChild(0).name)
+
+
 def home_file(name: str) -> str:
     path = Path.home() / name
     return path.read_text() if path.exists() else ""

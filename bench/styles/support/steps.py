@@ -6,7 +6,7 @@ from typing import Any
 from behave import step, use_step_matcher
 from dogtail import rawinput
 from dogtail.tree import root
-from helpers import eventually, home_file, nth
+from helpers import chosen, eventually, home_file, nth
 
 use_step_matcher("re")
 WIDGET = r'"(?P<name>[^"]*)" "(?P<role>[^"]*)"(?: number (?P<number>\d+))?(?: below "(?P<group>[^"]*)")?'
@@ -77,7 +77,7 @@ def is_not_found(_context: Any, **widget: Any) -> None:
 @step(f'Item {WIDGET} has (?P<attribute>\\w+) "(?P<pattern>.*)"')
 def has(_context: Any, attribute: str, pattern: str, **widget: Any) -> None:
     node = find(**widget, must_show="menu" not in widget["role"])
-    assert eventually(lambda: re.fullmatch(pattern, str(getattr(node, attribute))))
+    assert eventually(lambda: re.fullmatch(pattern, chosen(node) if attribute == "value" else str(getattr(node, attribute))))
 
 
 @step('File "(?P<name>[^"]*)" holds "(?P<pattern>.*)"')

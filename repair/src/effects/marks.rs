@@ -156,7 +156,7 @@ pub fn marks_of(trace: &Trace, index: usize) -> Vec<Mark<'_>> {
         }
         // What a toolkit's file chooser lists is only the way to a file.
         if !node.is_window()
-            && node.window().role == Role::FileChooser
+            && node.window().is_file_chooser()
             && record.target().is_none_or(|target| target.id != node.id || node.class() == Class::Table)
         {
             continue;

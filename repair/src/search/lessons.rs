@@ -71,6 +71,9 @@ fn reason(case: &Case<'_>, run: &Run, at: usize) -> Option<String> {
 
 /// A repair in a few words, such as `2 steps changed, 1 added`.
 pub fn summary(repairs: &[Repair]) -> String {
+    if repairs.is_empty() {
+        return "look-ups follow the padding or role of their widgets".into();
+    }
     let count = |kinds: &[DecisionKind]| repairs.iter().filter(|repair| kinds.contains(&repair.kind)).count();
     let (added, dropped) = (count(&[DecisionKind::Insert]), count(&[DecisionKind::Delete]));
     let counts = [(repairs.len() - added - dropped, "changed"), (added, "added"), (dropped, "dropped")];

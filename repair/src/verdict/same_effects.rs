@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use restring_model::{Action, Class, DecisionKind, Role};
+use restring_model::{Action, Class, DecisionKind};
 
 use super::{
     Control, Fault, Objection, Ruling,
@@ -142,7 +142,7 @@ pub fn judge_last_group(case: &Case<'_>, run: &Run) -> Result<bool, Objection> {
 fn tells(finding: &Finding, comparison: &Comparison<'_>) -> bool {
     let target = comparison.old.records[comparison.index].target();
     // A page can be the first one now, and a toolkit's file chooser can start in the folder that was picked.
-    let was_in_place = target.is_some_and(|node| node.class() == Class::Tab || node.window().role == Role::FileChooser);
+    let was_in_place = target.is_some_and(|node| node.class() == Class::Tab || node.window().is_file_chooser());
     !was_in_place && !finding.is_incidental
 }
 

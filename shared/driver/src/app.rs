@@ -11,6 +11,8 @@ pub struct App {
     pub hooks: Hooks,
     /// How long to leave the application alone before each action, for one that goes by the clock.
     pub pause: Duration,
+    /// `Set` hands a spin button its number, as dogtail does. A typed one counts only once the focus has left.
+    pub sets_numbers_directly: bool,
     /// At the end, ask the application to quit before killing it, so that it writes its coverage data.
     pub gentle_exit: bool,
 }

@@ -167,7 +167,7 @@ impl Script {
     }
 
     /// As [`Script::edit`], with records of the new steps. Python and features name a widget by its role, which a
-    /// step does not hold. A Python script may change even if every step is kept, since dogtail minds a name's padding.
+    /// step does not hold. A Python script may change even if every step is kept, since a look-up minds padding and roles.
     pub fn edit_seen(&self, proposal: &[Change], seen: &[Record]) -> Result<Script, EditError> {
         check_proposal(self, proposal)?;
         let keeps_all = proposal.iter().all(|change| matches!(change, Change::Keep(_)));

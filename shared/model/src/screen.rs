@@ -148,6 +148,12 @@ impl<'a> Node<'a> {
         self.depth() == 0 || self.role.is_dialog()
     }
 
+    /// Whether it is a toolkit's own dialog for choosing files. Only GTK 3 gives that a role.
+    pub fn is_file_chooser(self) -> bool {
+        let lists = |name| self.descendants().any(|node| node.class() == Class::Table && node.name == name);
+        self.role == Role::FileChooser || (self.role.is_dialog() && lists("Files") && lists("Sidebar"))
+    }
+
     /// The nearest window or dialog that holds it, or itself if it is one.
     pub fn window(self) -> Node<'a> {
         std::iter::once(self).chain(self.ancestors()).find(|node| node.is_window()).unwrap_or(self)

@@ -8,6 +8,8 @@ read -r _
 # A server that is asked to end removes its own socket.
 kill -TERM 0
 kill -CONT 0
+# With no sandbox, a process can leave the group. It still holds the folder that only this desktop handed out.
+grep -lsF "XDG_RUNTIME_DIR=$1/start/" /proc/[0-9]*/environ | cut -d/ -f3 | xargs -r kill -KILL
 tries=0
 while [ -S "$socket" ] && [ $((tries += 1)) -lt 100 ]; do sleep 0.01; done
 

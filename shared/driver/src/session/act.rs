@@ -54,6 +54,9 @@ impl Session {
             (_, Some(on)) if toggles && node.is(States::CHECKED) == on => Ok(()),
             (_, Some(on)) if toggles => self.click_until(node.id, States::CHECKED, on).await,
             _ if toggles => failed(FailureKind::Unsuitable, format!("{} is set to \"ON\" or \"OFF\"", title(node))),
+            _ if self.sets_numbers_directly && node.role == Role::SpinButton && text.parse::<f64>().is_ok() => {
+                self.slide(node, text).await
+            }
             (Class::Field, _) => self.replace_text(editor(node), text).await,
             (Class::ComboBox, _) => match node.descendants().find(|inner| inner.class() == Class::Field) {
                 Some(field) => self.replace_text(field.id, text).await,

@@ -55,6 +55,7 @@ pub struct Session {
     lease: Lease,
     gentle_exit: bool,
     pause: Duration,
+    sets_numbers_directly: bool,
     mirror: Mirror,
     /// The mirror at its last refresh, and the same with passwords masked.
     shown: Screen,

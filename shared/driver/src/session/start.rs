@@ -29,6 +29,7 @@ impl Session {
             lease,
             gentle_exit: app.gentle_exit,
             pause: app.pause,
+            sets_numbers_directly: app.sets_numbers_directly,
             mirror: Default::default(),
             shown: Screen::default(),
             screen: Screen::default(),

@@ -98,10 +98,9 @@ impl Display {
         if !numbers(self.property(window, atoms.WM_PROTOCOLS)?).contains(&atoms._NET_WM_PING) {
             return Ok(false);
         }
-        x.change_window_attributes(
-            self.root,
-            &ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY),
-        )?;
+        // GTK sends its answer to those who listen for the first, and Qt for the second.
+        let listens = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY;
+        x.change_window_attributes(self.root, &ChangeWindowAttributesAux::new().event_mask(listens))?;
         let question = ClientMessageEvent::new(32, window, atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, 0, window, 0, 0]);
         x.send_event(false, window, EventMask::NO_EVENT, question)?;
         x.flush()?;

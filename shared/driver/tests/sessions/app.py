@@ -52,6 +52,18 @@ def spin() -> None:
     GLib.idle_add(lambda: True)
 
 
+def open_document() -> None:
+    """Leaves a timer that needs the document."""
+    documents.append("report")
+    GLib.timeout_add(400, lambda: None if documents else crash())
+
+
+documents: list[str] = []
+close_item = Gtk.MenuItem(label="Close Document")
+close_item.connect("activate", lambda _: documents.clear())
+menu_bar = Gtk.MenuBar()
+menu_bar.add(Gtk.MenuItem(label="File", submenu=Gtk.Menu(child=close_item)))
+column.add(menu_bar)
 field("Name")
 field("Town")
 field("Serial", text="A1", editable=False)
@@ -65,6 +77,7 @@ ACTIONS: dict[str, Callable[[], object]] = {
     "Log in": leak,
     "Tip": popover,
     "Spin": spin,
+    "Open": open_document,
 }
 for caption, handler in ACTIONS.items():
     column.add(button(caption, handler))

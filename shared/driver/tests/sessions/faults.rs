@@ -111,3 +111,13 @@ async fn only_a_gentle_exit_lets_the_application_finish() {
         assert_eq!(farewell.exists(), gentle);
     }
 }
+
+#[tokio::test]
+async fn a_document_is_not_closed_under_its_own_timers() {
+    let fixture = Fixture::new();
+    let mut session = fixture.start().await;
+    passes(&mut session, r#".Button("Open").Click"#).await;
+    passes(&mut session, r#".Menu("File").Menu("Close Document").Select"#).await;
+    session.observe(Duration::from_millis(500)).await.unwrap();
+    assert_eq!(session.finish().await.crash, None);
+}

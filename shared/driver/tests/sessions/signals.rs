@@ -36,7 +36,7 @@ fn descendants(pid: i32) -> Vec<i32> {
 async fn host() {
     let mut fixture = Fixture::new();
     fixture.app.containment.no_sandbox = std::env::var_os("NO_SANDBOX").is_some();
-    fixture.app.hooks.setup = Some("trap '' TERM; sleep 600 &".into());
+    fixture.app.hooks.setup = Some("trap '' TERM; sleep 600 & setsid sh -c 'echo $$ >stray; exec sleep 600' &".into());
     let session = fixture.start().await;
     println!("\nhome {}", session.home().display());
     assert_eq!(std::io::stdin().lines().count(), 0);
@@ -51,7 +51,10 @@ fn no_process_or_folder_is_left_after_any_signal() {
         let mut host = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(host.stdout.take().unwrap()).lines().map(Result::unwrap);
         let home = lines.find_map(|line| line.strip_prefix("home ").map(PathBuf::from)).unwrap();
-        let family = descendants(host.id().cast_signed());
+        let mut family = descendants(host.id().cast_signed());
+        if !sandbox {
+            family.push(fs::read_to_string(home.join("stray")).unwrap().trim().parse().unwrap());
+        }
         assert!(family.len() >= 7 && home.exists(), "{family:?}");
 
         kill_process(Pid::from_child(&host), signal).unwrap();

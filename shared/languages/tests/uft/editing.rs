@@ -141,3 +141,27 @@ fn a_step_is_added_and_dropped_at_the_call_of_a_sub() {
         &format!("{sub}Press \"A\"\nW.Button(\"Yes\").Click\nPress \"B\"\n"),
     );
 }
+
+#[test]
+fn a_step_of_another_kind_replaces_the_call_and_spares_the_library() {
+    let library = "Sub Press(parent, name)\n  parent.Button(name).Click\nEnd Sub\n";
+    let text = r#"ExecuteFile "lib.qfl"
+Const TITLE = "C"
+Set box = Window("W").Dialog(TITLE)
+box.Tab("T").Select
+Press box, "Close" : Wait 0
+Window("W").Close
+"#;
+    let script = crate::load_files(&[("a.mts", text.as_bytes()), ("lib.qfl", library.as_bytes())]).unwrap();
+    let edited = script
+        .edit(&proposal(
+            &script,
+            &[r#"Window("W").Dialog("D").Tab("T").Select"#, r#"Window("W").Dialog("D").Close"#, "="],
+        ))
+        .unwrap();
+    assert_eq!(
+        edited.files()[0].text,
+        text.replace("Press box, \"Close\" : ", "Window(\"W\").Dialog(\"D\").Close\n").replace("\"C\"", "\"D\"")
+    );
+    assert_eq!(edited.files()[1].text, library);
+}

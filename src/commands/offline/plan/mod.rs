@@ -134,7 +134,7 @@ impl Plan {
         }
     }
 
-    /// The plans, and how long it took to learn the operators and find them.
+    /// The plans, and how long it took to learn the operators and then to find them.
     fn plan(
         &self,
         new: &Model,
@@ -142,11 +142,12 @@ impl Plan {
         overrides: &[Override],
         file: &TaskFile,
         suite: &[Member],
-    ) -> Result<(Folder, Duration)> {
+    ) -> Result<(Folder, [Duration; 2])> {
         let started = Instant::now();
         let mut pool = Pool::new(new, old, overrides, &self.wishes);
+        let learning = started.elapsed();
         let mut tasks = pool.fill(file, suite)?;
-        let (took, mut folder) = (started.elapsed(), Folder::default());
+        let (took, mut folder) = ([learning, started.elapsed() - learning], Folder::default());
         for (task, member) in tasks.iter_mut().skip(file.tasks().len()).zip(suite).filter(|_| old.is_some()) {
             task.goals = pool.goals_of(member);
         }
@@ -155,7 +156,7 @@ impl Plan {
     }
 }
 
-fn summary(folder: &Folder, took: Duration, path: &Path) -> Vec<String> {
+fn summary(folder: &Folder, took: [Duration; 2], path: &Path) -> Vec<String> {
     let troubled = folder.tasks.iter().filter(|task| task.needs_person());
     let trouble = |task: &output::Listed| {
         let failed =
@@ -179,7 +180,9 @@ fn summary(folder: &Folder, took: Duration, path: &Path) -> Vec<String> {
         false => "not replayed".into(),
     };
     lines.push(format!("Tasks: {new} new, {continuing} continuing, {obsolete} obsolete"));
-    lines.push(format!("Scripts: {} planned in {:.3} s, {proof}", scripts().count(), took.as_secs_f64()));
+    let [learning, planning] = took.map(|time| time.as_secs_f64());
+    lines.push(format!("Operators: learned in {learning:.3} s"));
+    lines.push(format!("Scripts: {} planned in {planning:.3} s, {proof}", scripts().count()));
     lines.push(format!("Plans: {}", path.display()));
     lines
 }

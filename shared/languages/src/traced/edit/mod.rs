@@ -2,10 +2,10 @@
 
 mod feature_steps;
 mod lines;
-mod padding;
 mod python_steps;
 mod rename;
 mod sought;
+mod spelling;
 
 use restring_model::{Change, PlacedStep, Record, Span};
 use tree_sitter::Node;
@@ -29,7 +29,10 @@ pub(crate) fn edit(script: &Script, suite: &Suite, proposal: &[Change], seen: &[
             continue;
         };
         let mut options = editor.claims(old, new);
-        options.iter_mut().for_each(|claim| editor.pad(claim, old, new));
+        for claim in &mut options {
+            editor.pad(claim, old, new);
+            editor.retype(claim, old, new);
+        }
         if options.is_empty() && !new.action.only_reads() {
             changes.extend([Change::Drop(old.clone()), Change::Insert(new.clone())]);
         } else {

@@ -20,8 +20,13 @@ impl Editor<'_> {
             (!runs_block).then(|| steps.iter().map(|step| self.spell(step, anchor, beside, in_full)).collect())
         };
         let insertions = flow.insertions(|statement| self.blocks(statement), write)?;
-        let inserted = insertions.iter().map(|(anchor, lines)| self.insert(anchor, lines));
-        Ok(inserted.chain(removals.into_iter().map(|statement| self.remove(statement))).collect())
+        let insert = |(anchor, lines): (Anchor, Vec<String>)| {
+            // What followed a statement that goes may go with it.
+            let side = if removals.contains(&anchor.statement) { Side::Before } else { anchor.side };
+            self.insert(&Anchor { side, ..anchor }, &lines)
+        };
+        let inserted: Vec<TextEdit> = insertions.into_iter().map(insert).collect();
+        Ok(inserted.into_iter().chain(removals.into_iter().map(|statement| self.remove(statement))).collect())
     }
 
     fn holds_statements(&self, statement: &Span) -> bool {

@@ -4,7 +4,7 @@ mod lines;
 mod literals;
 mod rewrite;
 
-use std::ops::Range;
+use std::{mem::discriminant, ops::Range};
 
 use restring_model::{Action, Change, Class, PlacedStep, SECRET_MASK, Span, Step};
 
@@ -18,6 +18,31 @@ use crate::{
 };
 
 pub(crate) fn edit(script: &Script, program: &Program, proposal: &[Change]) -> Result<Script, EditError> {
+    let at_call_sites: Vec<Change> = proposal.iter().flat_map(at_call_site).collect();
+    match at_call_sites.len() == proposal.len() {
+        true => write(script, program, proposal),
+        false => write(script, program, &at_call_sites).or_else(|_| write(script, program, proposal)),
+    }
+}
+
+/// A library's procedure that is told its widget serves other scripts too. A step that needs another method, or
+/// another class of widget, takes the place of the call and leaves the procedure alone.
+fn at_call_site(change: &Change) -> Vec<Change> {
+    let classes = |step: &Step| step.locator().map(|chain| chain.0.iter().map(|link| link.class).collect::<Vec<_>>());
+    match change {
+        Change::Replace(old, new)
+            if old.place.origins.iter().any(|origin| origin.span.file != old.place.statement.file)
+                && old.place.callers.first().is_some_and(|call| call.file != old.place.statement.file)
+                && (discriminant(&old.step.action) != discriminant(&new.action)
+                    || classes(&old.step) != classes(new)) =>
+        {
+            vec![Change::Drop(old.clone()), Change::Insert(new.clone())]
+        }
+        _ => vec![change.clone()],
+    }
+}
+
+fn write(script: &Script, program: &Program, proposal: &[Change]) -> Result<Script, EditError> {
     let forecast = &script.forecast().steps;
     let old: Vec<&PlacedStep> = proposal.iter().filter_map(Change::old_step).collect();
     let foreseen =
