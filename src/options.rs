@@ -61,7 +61,7 @@ pub struct StartOptions {
     #[arg(long, value_name = "DIR")]
     pub home: Option<PathBuf>,
 
-    /// How many copies run at once [default: one for each core; 1 if the sandbox is open to outside state]
+    /// How many copies are at work at once [default: one for each core; 1 if the sandbox is open to outside state]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 

@@ -30,7 +30,8 @@ const OPENERS: &[&str] = &[
     "setup",
 ];
 const DISMISSERS: &[&str] = &["cancel", "close", "dismiss", "no"];
-const ACCEPTERS: &[&str] = &["ok", "yes", "finish", "done", "open", "save", "select", "choose", "import", "export"];
+const ACCEPTERS: &[&str] =
+    &["ok", "yes", "finish", "done", "create", "open", "save", "select", "choose", "import", "export"];
 const ENDERS: &[&str] = &["quit", "exit", "close", "restart", "minimize"];
 const DISCARDERS: &[&str] = &["new", "open", "reload", "revert"];
 

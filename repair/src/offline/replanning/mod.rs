@@ -9,7 +9,7 @@ mod tidy;
 use std::collections::{HashMap, HashSet};
 
 use restring_model::{
-    PlacedStep, Step,
+    Change, PlacedStep, Step,
     graph::{Atom, Event, EventId, Fact, Gesture, Model, WindowId, diff},
 };
 pub use selector::{Impact, Selection};
@@ -94,6 +94,14 @@ impl<'a> Replanner<'a> {
     pub fn task(&mut self, script: &[PlacedStep]) -> Vec<usize> {
         let past = self.recall(script);
         (0..script.len()).filter(|&at| past[at].purpose != Purpose::Way).collect()
+    }
+
+    /// What [`Replanner::select`] says, and if the script is affected, what [`Replanner::regenerate`] proposes.
+    pub fn replan(&mut self, script: &[PlacedStep], count: usize) -> (Selection, Vec<Vec<Change>>) {
+        let past = self.recall(script);
+        let selection = self.select_by(script, &past);
+        let is_affected = selection.impact == Impact::Affected;
+        (selection, if is_affected { self.regenerate_by(script, &past, count) } else { Vec::new() })
     }
 
     /// Follows a script through the old model.

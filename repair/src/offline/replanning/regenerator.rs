@@ -31,11 +31,15 @@ impl<'a> Replanner<'a> {
     /// Up to `count` proposals for the whole script, best first. None changes a checkpoint's property or value.
     pub fn regenerate(&mut self, script: &[PlacedStep], count: usize) -> Vec<Vec<Change>> {
         let past = self.recall(script);
+        self.regenerate_by(script, &past, count)
+    }
+
+    pub(super) fn regenerate_by(&mut self, script: &[PlacedStep], past: &[Past<'a>], count: usize) -> Vec<Vec<Change>> {
         let mut proposals: Vec<Vec<Change>> = Vec::new();
         let mut thoughts = vec![None];
         while let Some(thought) = thoughts.pop().filter(|_| proposals.len() < count) {
-            if let Some(moves) = self.attempt(script, &past, thought, true) {
-                let merged = tidy::merge_visits(&moves, &past);
+            if let Some(moves) = self.attempt(script, past, thought, true) {
+                let merged = tidy::merge_visits(&moves, past);
                 for proposal in merged.into_iter().chain([moves]).map(|moves| changes(script, moves)) {
                     let is_new =
                         proposal.iter().any(|c| !matches!(c, Change::Keep(_))) && !proposals.contains(&proposal);

@@ -33,6 +33,10 @@ pub struct Selection {
 impl<'a> Replanner<'a> {
     pub fn select(&mut self, script: &[PlacedStep]) -> Selection {
         let past = self.recall(script);
+        self.select_by(script, &past)
+    }
+
+    pub(super) fn select_by(&mut self, script: &[PlacedStep], past: &[Past<'a>]) -> Selection {
         let mut state = self.planner.start.clone();
         let mut change = |at: usize| {
             let next = past.get(at + 1).and_then(|next| self.matched(next.event?)).map(|next| next.window_id);

@@ -163,12 +163,12 @@ impl<'a> Pool<'a> {
 
     fn replan(&mut self, task: &mut Task<'_>, steps: &[PlacedStep]) -> Vec<Vec<Change>> {
         let Some((_, _, replanner)) = &mut self.earlier else { return Vec::new() };
-        let selection = replanner.select(steps);
-        let proposals = match selection.impact {
-            Impact::Obsolete => Vec::new(),
-            _ if self.wishes.from_scratch => replanner.regenerate_from_scratch(steps).into_iter().collect(),
-            Impact::Affected => replanner.regenerate(steps, self.wishes.count.into()),
-            Impact::Unaffected => Vec::new(),
+        let (selection, proposals) = if self.wishes.from_scratch {
+            let selection = replanner.select(steps);
+            let anew = (selection.impact != Impact::Obsolete).then(|| replanner.regenerate_from_scratch(steps));
+            (selection, anew.flatten().into_iter().collect())
+        } else {
+            replanner.replan(steps, self.wishes.count.into())
         };
         task.still_serves = match selection.impact {
             Impact::Affected => proposals.is_empty() && replanner.still_serves(steps),
