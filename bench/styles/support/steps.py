@@ -77,7 +77,9 @@ def is_not_found(_context: Any, **widget: Any) -> None:
 @step(f'Item {WIDGET} has (?P<attribute>\\w+) "(?P<pattern>.*)"')
 def has(_context: Any, attribute: str, pattern: str, **widget: Any) -> None:
     node = find(**widget, must_show="menu" not in widget["role"])
-    assert eventually(lambda: re.fullmatch(pattern, chosen(node) if attribute == "value" else str(getattr(node, attribute))))
+    assert eventually(
+        lambda: re.fullmatch(pattern, chosen(node) if attribute == "value" else str(getattr(node, attribute)))
+    )
 
 
 @step('File "(?P<name>[^"]*)" holds "(?P<pattern>.*)"')

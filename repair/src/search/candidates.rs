@@ -69,11 +69,11 @@ impl<L: Lab> Walk<'_, L> {
                 && (candidate.step != *own || dead_end.objection.fault == Fault::Misplaced)
         });
         found.retain(|candidate| !lacking.contains(&candidate.step));
-        // Behind a step that was only a guess, only a new widget with some word in common is worth a try.
+        // Behind a step that was only a guess, only what it brought into view, with some word in common, is worth a try.
         let is_exploring =
             grade == Grade::Weak && draft.detours > 0 && !self.follows_prompt(draft) && !self.was_widened(draft);
-        let was_tried = |step: &Step| self.tried_stand_ins.iter().any(|(own, tried)| *own == intent && tried == step);
-        found.retain(|candidate| !is_exploring || (candidate.wording > 0.0 && !was_tried(&candidate.step)));
+        let was_seen = |step: &Step| self.seen_stand_ins.iter().any(|(own, seen)| *own == intent && seen == step);
+        found.retain(|candidate| !is_exploring || (candidate.wording > 0.0 && !was_seen(&candidate.step)));
         let proved = case.context.knowledge.answer(&Subject::Step { step: own.clone() }, Author::Proof);
         let is_proved = |step: &Step| proved.is_some_and(|entry| entry.steps_for(own).last() == Some(step));
         found.sort_by(|a, b| {
@@ -91,8 +91,8 @@ impl<L: Lab> Walk<'_, L> {
         if let ([only], Grade::Close) = (&mut ways[..], grade) {
             only.is_sure = true;
         }
+        self.seen_stand_ins.extend(ways.iter().filter_map(|way| Some((intent, way.moves[0].step.clone()?))));
         ways.truncate(if grade == Grade::Weak { MAX_LOOKALIKES } else { MAX_NAMESAKES });
-        self.tried_stand_ins.extend(ways.iter().filter_map(|way| Some((intent, way.moves[0].step.clone()?))));
         ways
     }
 

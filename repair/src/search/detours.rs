@@ -112,8 +112,10 @@ impl<L: Lab> Walk<'_, L> {
             }
         }
         if is_cut_off {
-            ways.extend(self.widenings(draft, intent).await);
+            ways.splice(..0, self.widenings(draft, intent).await);
         }
+        // A route of the model is how a rip happened to get there, and may do more than is needed.
+        ways.sort_by_key(|way| way.moves.len());
         ways
     }
 

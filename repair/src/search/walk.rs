@@ -74,15 +74,15 @@ pub struct Walk<'a, L> {
     pub lab: &'a mut L,
     /// Why the lab will do no more.
     pub stopped: Option<Stop>,
-    /// The stand-ins that were tried, by the intent that they were for.
-    pub tried_stand_ins: Vec<(usize, Step)>,
+    /// The stand-ins that came up so far, by the intent that they were for.
+    pub seen_stand_ins: Vec<(usize, Step)>,
     /// What a person wants done after these intents, though nothing breaks there.
     insertions: &'a [(usize, &'a Entry)],
 }
 
 impl<'a, L: Lab> Walk<'a, L> {
     pub fn new(case: &'a Case<'a>, lab: &'a mut L, insertions: &'a [(usize, &'a Entry)]) -> Self {
-        Walk { case, lab, stopped: None, tried_stand_ins: Vec::new(), insertions }
+        Walk { case, lab, stopped: None, seen_stand_ins: Vec::new(), insertions }
     }
 
     pub async fn start(mut self) -> Outcome {
