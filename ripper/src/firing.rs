@@ -24,11 +24,7 @@ impl<S: Subject> Explorer<'_, S> {
         if triage::acts_on_entries(&event) {
             self.complete_form(&event).await?;
         }
-        // What an expander holds shows only once its window has grown, and then with no signal.
-        let unfolds =
-            self.view().control(event.id).is_some_and(|control| self.view().node(control).is(States::EXPANDABLE));
         let expects_window = job.task == Task::FireAndWait
-            || (unfolds && event.class == Class::Button)
             || words::promises_a_dialog(&event.name)
             || (job.tier == Tier::Reveals && event.class == Class::RadioButton)
             || event.class.is_window()

@@ -37,7 +37,12 @@ impl Session {
     pub(super) async fn click(&mut self, id: WidgetId, button: Button) -> Outcome {
         let press = self.prepare_press(id, button).await?;
         self.begin(&press)?;
-        self.press(press).await
+        self.press(press).await?;
+        // What an expander holds shows only once its window has grown, and then with no signal.
+        if self.shown.get(id).is_some_and(|node| node.class() == Class::Button && node.is(States::EXPANDABLE)) {
+            self.settle(Scope::Showing).await?;
+        }
+        Ok(())
     }
 
     /// Clicks, and makes sure that the widget then has, or lacks, a state.
