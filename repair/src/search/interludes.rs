@@ -88,7 +88,11 @@ impl<'a, L: Lab> Walk<'a, L> {
         let Some(front) = draft.screen().front().filter(|front| Prompt::of(*front).is_none()) else {
             return Vec::new();
         };
-        let is_in_the_way = self.unexpected_dialog(draft).is_some();
+        // Leaving a dialog that the search has only just opened would lead back to where it was.
+        let is_just_opened = draft.detours > 0
+            && !self.follows_prompt(draft)
+            && draft.run.trace.records.last().is_some_and(|last| last.before.get(front.id).is_none());
+        let is_in_the_way = self.unexpected_dialog(draft).is_some() && !is_just_opened;
         let kinds: &[&[&str]] = if is_in_the_way { &[FORWARD, AFFIRMATIVE, &["save"], DISMISSIVE] } else { &[FORWARD] };
         let buttons = |words: &[&str]| -> Vec<Node<'_>> {
             let enabled = front.descendants().filter(|node| node.class() == Class::Button && node.is(States::ENABLED));
