@@ -17,6 +17,8 @@ class QtForm(Form):
         self.window.setWindowTitle(layout.title)
         self.window.setAttribute(Flags.WidgetAttribute.WA_DeleteOnClose)
         self.lay_out(self.window, layout.items)
+        # A narrower window would fold its menu bar away.
+        self.window.setMinimumWidth(200)
         self.window.show()
 
     def open(self, layout: Window) -> None:
