@@ -88,8 +88,13 @@ impl<S: Subject> Rip<'_, S> {
             };
             match (waiting, busy) {
                 (0, 0) => return,
-                (0, _) if timeout(IDLE_LIMIT, changed).await.is_err() => explorer.stop(),
-                (0, _) => {}
+                (0, _) => {
+                    if timeout(IDLE_LIMIT, changed).await.is_err() {
+                        explorer.stop();
+                    }
+                    // Idle workers that woke each other would never free the slot that a busy one waits for.
+                    continue;
+                }
                 _ => match explorer.do_next_job().await {
                     Ok(()) => errors = 0,
                     Err(error) if errors + 1 == MAX_ERRORS => {
