@@ -111,9 +111,8 @@ impl Session {
         if has_timers && !is_restless {
             self.await_rest(if self.pace.rest == Rest::Busy { RESTLESS } else { REACTION }).await?;
             self.hear_out().await?;
-            if self.lease.desktop.registry.has_signals() {
-                self.refresh(scope.min(Scope::Changed)).await?;
-            }
+            // With no signal too: a popover counts as showing only after the frame that places it.
+            self.refresh(scope.min(Scope::Changed)).await?;
         }
         // Something moved while it was being read.
         if !is_restless && self.lease.desktop.registry.has_signals() {
