@@ -45,3 +45,11 @@ macro_rules! conforms {
 }
 
 conforms!(gtk3, gtk4, qt5, qt6, swing, chromium);
+
+#[test]
+fn gtk4_takes_the_click_that_follows_a_closed_list() {
+    let project = Project::new();
+    let choose = |item| format!("Window(\"Gallery\").ComboBox(\"Colour\").Select \"{item}\"\n");
+    project.write("choices.qtp", ["Green", "Red"].map(choose).concat().repeat(10));
+    project.restring(&["replay", "--app", &gallery("gtk4"), "--timeout", "30", "choices.qtp"]).exits(0);
+}

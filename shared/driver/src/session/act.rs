@@ -12,7 +12,6 @@ impl Session {
     pub(super) async fn act(&mut self, locator: &Locator, action: &Action) -> Outcome {
         let id = self.locate(locator).await?;
         self.require_usable(locator.0.len() - 1, self.require(&self.shown, id)?)?;
-
         let screen = self.shown.clone();
         let node = self.require(&screen, id)?;
         if self.camera.is_some() && matches!(action, Action::Set(_) | Action::Type(_) | Action::Key(_)) {

@@ -24,7 +24,6 @@ impl Session {
             }
         };
         self.commit()?;
-
         let screen = self.shown.clone();
         self.require_usable(self.progress.reached.len() - 1, self.require(&screen, item)?)?;
         let by_pointer = self.toolkit(combo).placing == Placing::OnScreen;

@@ -102,7 +102,6 @@ impl Session {
             return Ok(());
         }
         self.require_usable(position, menu)?;
-
         let press = self.prepare_press(id, Button::Left).await?;
         self.pop_up(id, press).await
     }

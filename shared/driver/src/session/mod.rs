@@ -78,6 +78,8 @@ struct History {
     typed: bool,
     /// The last input was a right click or a key, so an open pop-up may be a context menu.
     asked_for_menu: bool,
+    /// A pop-up has been open since the pointer last left the window, in a toolkit to which that matters.
+    had_popup: bool,
     before_last_action: Screen,
 }
 

@@ -6,6 +6,7 @@ use restring_model::{Class, FailureKind, Locator, Node, Role, States, WidgetId};
 
 use super::{Outcome, Session, aim::Spot, locate::in_popup, not_yet, title};
 use crate::{
+    DriverError,
     geometry::{Area, Point},
     mirror::Scope,
     toolkit::Placing,
@@ -100,6 +101,7 @@ impl Session {
 
     /// Moves the pointer to where, or waits until when, a click does not pair up with an earlier one.
     async fn point_at(&mut self, id: WidgetId, Spot { seen, point, .. }: Spot) -> Outcome<Point> {
+        self.reenter_after_popup().await?;
         let takes_any = self.shown.get(id).is_some_and(|node| {
             matches!(node.class(), Class::Button | Class::CheckBox | Class::RadioButton | Class::Menu)
         });
@@ -118,6 +120,16 @@ impl Session {
         clicks.push((Instant::now(), point));
         self.x().move_pointer(point)?;
         Ok(point)
+    }
+
+    /// See [`Toolkit::loses_pointer`](crate::toolkit::Toolkit::loses_pointer).
+    async fn reenter_after_popup(&mut self) -> Result<(), DriverError> {
+        if self.history.had_popup && self.x().popups()?.is_empty() {
+            self.history.had_popup = false;
+            self.x().park_pointer()?;
+            self.await_frame().await?;
+        }
+        Ok(())
     }
 
     pub(super) async fn double_click(&mut self, id: WidgetId) -> Outcome {

@@ -59,10 +59,6 @@ impl Session {
         Watched { families, servers: self.lease.desktop.relays.clone(), event_loops }
     }
 
-    pub(super) fn is_idle_for_now(&self) -> bool {
-        self.watched().is_idle()
-    }
-
     /// Returns once all input has been dealt with, and drawn.
     pub(super) async fn await_frame(&mut self) -> Result<(), DriverError> {
         self.await_rest(if self.pace.rest == Rest::Idle { FRAME } else { RESTLESS }).await
@@ -119,6 +115,9 @@ impl Session {
             self.await_frame().await?;
             self.hear_out().await?;
             self.refresh(Scope::Doubted).await?;
+        }
+        if !self.history.had_popup && self.mirror.peers.iter().any(|peer| peer.toolkit().loses_pointer) {
+            self.history.had_popup = !self.x().popups()?.is_empty();
         }
         tracing::trace!(?scope, ?worked, ?read, rest = ?self.pace.rest, took = ?started.elapsed(), "settled");
         Ok(())

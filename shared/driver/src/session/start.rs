@@ -94,7 +94,7 @@ impl Session {
                 Phase::Lost => return Ok(Some("was killed before it showed a window".into())),
                 _ => {}
             }
-            if !self.is_idle_for_now() {
+            if !self.watched().is_idle() {
                 idle_since = Instant::now();
             }
             let idle_limit = if has_window { IDLE_WITH_WINDOW } else { IDLE_WITHOUT };

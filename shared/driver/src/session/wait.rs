@@ -95,10 +95,7 @@ impl Session {
         // Reads of everything guard against a missed signal. They grow rarer, and one comes last.
         let interval = (self.wait.stirred.elapsed() / 2).clamp(POLL * 5, POLL * 100);
         let is_due = |wait: &Wait| wait.read_all.is_none_or(|time| time.elapsed() >= interval);
-        if self.wait.read_all.is_some() {
-            self.pause(POLL.max(interval / 10)).await;
-        }
-        if !self.is_idle_for_now() {
+        if self.wait.read_all.is_some() && !self.pause(POLL.max(interval / 10)).await {
             self.wait.stirred = Instant::now();
         }
         let is_last = self.wait.has_run_out();
@@ -116,21 +113,22 @@ impl Session {
         self.lease.desktop.check()
     }
 
-    /// Leaves the application alone. While it is idle, another may start.
-    pub async fn pause(&self, time: Duration) {
-        let until = Instant::now() + time;
+    /// Leaves the application alone. While it is idle, another may start. Returns whether it was idle at every look.
+    pub async fn pause(&self, time: Duration) -> bool {
+        let (until, mut was_idle) = (Instant::now() + time, true);
         while let Some(left) = until.checked_duration_since(Instant::now()) {
-            let _loan = self.is_idle_for_now().then(|| self.lease.lend_slot());
+            let loan = self.watched().is_idle().then(|| self.lease.lend_slot());
+            was_idle &= loan.is_some();
             tokio::time::sleep(left.min(IDLE_POLL)).await;
         }
+        was_idle
     }
 
     pub(super) async fn await_quiet(&mut self, quiet: Duration) -> Result<(), DriverError> {
         let started = Instant::now();
         let mut stirred = started;
         while stirred.elapsed() < quiet && started.elapsed() < quiet + LONGEST_UNREST {
-            self.pause(POLL.min(quiet)).await;
-            if self.lease.desktop.registry.has_signals() || !self.is_idle_for_now() {
+            if !self.pause(POLL.min(quiet)).await || self.lease.desktop.registry.has_signals() {
                 let earlier = self.shown.clone();
                 self.settle(Scope::Changed).await?;
                 if self.shown != earlier || self.pace.rest == crate::idle::Rest::Busy {

@@ -24,6 +24,7 @@ pub const LATER: Toolkit = Toolkit {
     hides_scrolled: false,
     most_rows: Some(200),
     placing: Placing::Roughly,
+    loses_pointer: true,
     grabs_focus: false,
     tree_keys: ["plus", "minus"],
     ..UNKNOWN

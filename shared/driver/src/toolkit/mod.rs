@@ -45,6 +45,8 @@ pub struct Toolkit {
     pub hides_modality: bool,
     /// Its context menus are in no tree, and are known by their signals alone.
     pub hides_popups: bool,
+    /// After a pop-up has closed, it may drop the next click, unless the pointer has left and come back.
+    pub loses_pointer: bool,
     pub grabs_focus: bool,
     /// The keys that expand and collapse a tree's row.
     pub tree_keys: [&'static str; 2],
@@ -107,6 +109,7 @@ pub const UNKNOWN: Toolkit = Toolkit {
     clips: |node| node.depth() == 0 || node.role == Role::ScrollPane || node.role.class() == Class::Table,
     hides_modality: false,
     hides_popups: false,
+    loses_pointer: false,
     grabs_focus: true,
     tree_keys: ["Right", "Left"],
 };

@@ -97,12 +97,17 @@ impl Display {
         Ok(())
     }
 
-    /// Parks the pointer where no window opens, and lets go of every button and lock.
+    /// Parks the pointer, and lets go of every button and lock.
     pub fn reset(&self) -> Result<(), DriverError> {
-        self.move_pointer(Point { x: SCREEN.width - 1, y: SCREEN.height - 1 })?;
+        self.park_pointer()?;
         self.release(Button::Left)?;
         self.reset_keyboard()?;
         self.sync()
+    }
+
+    /// Moves it to where no window opens.
+    pub fn park_pointer(&self) -> Result<(), DriverError> {
+        self.move_pointer(Point { x: SCREEN.width - 1, y: SCREEN.height - 1 })
     }
 
     pub fn move_pointer(&self, to: Point) -> Result<(), DriverError> {
