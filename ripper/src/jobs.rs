@@ -94,11 +94,7 @@ impl<S: Subject> Explorer<'_, S> {
         match failure {
             None => (self.rip.events)(RunEvent::Advanced),
             Some(failure) => {
-                // The tree does not show every pop-up.
-                if let Some(step) = self.escape().filter(|_| failure.kind == FailureKind::Blocked && self.is_running())
-                {
-                    self.tidy(&step).await?;
-                }
+                self.unblock(&failure).await?;
                 self.handle_failure(job, failure);
             }
         }

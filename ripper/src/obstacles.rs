@@ -1,7 +1,7 @@
 //! Closes what is in a worker's way.
 
 use restring_model::{
-    Action, Class, States, Step,
+    Action, Class, Failure, FailureKind, States, Step,
     graph::{Event, EventId, Hop, WindowId},
 };
 
@@ -31,8 +31,13 @@ impl<S: Subject> Explorer<'_, S> {
                 Some(Obstacle::Window(window)) => {
                     let (exit, action) = self.exit_of(window);
                     let Some(step) = self.step_on(exit, action) else { return Ok(false) };
-                    self.perform(&step, Care { expects_window: true, by_way_of: Some(exit), ..Care::default() })
-                        .await?;
+                    let care = Care { expects_window: true, by_way_of: Some(exit), ..Care::default() };
+                    if let Some(failure) = self.perform(&step, care).await? {
+                        match self.unblock(&failure).await? {
+                            true => continue,
+                            false => break,
+                        }
+                    }
                 }
             }
             if !self.is_running() || *self.view().screen() == before {
@@ -40,6 +45,14 @@ impl<S: Subject> Explorer<'_, S> {
             }
         }
         Ok(false)
+    }
+
+    /// Presses Escape if a step was blocked, since the tree does not show every pop-up. Returns whether it did.
+    pub async fn unblock(&mut self, failure: &Failure) -> Result<bool> {
+        match self.escape().filter(|_| failure.kind == FailureKind::Blocked && self.is_running()) {
+            Some(step) => self.tidy(&step).await,
+            None => Ok(false),
+        }
     }
 
     pub fn escape(&self) -> Option<Step> {

@@ -71,7 +71,7 @@ pub(crate) fn find_tool(name: &str) -> Option<PathBuf> {
     find_on_path(name).or_else(|| helpers.find(|path| name == BUS_LAUNCHER && is_executable(path)))
 }
 
-pub(crate) fn find_on_path(name: &str) -> Option<PathBuf> {
+pub fn find_on_path(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| is_executable(path))
 }
 

@@ -22,7 +22,7 @@ mod x11;
 
 pub use app::{App, Containment, Hooks};
 pub use error::DriverError;
-pub use lacks::{Lack, explain, lacks};
+pub use lacks::{Lack, explain, find_on_path, lacks};
 pub use pool::Desktops;
 pub use session::{Camera, Ending, Patience, Session};
 

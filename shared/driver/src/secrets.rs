@@ -21,7 +21,10 @@ impl Secrets {
                 let secret = std::mem::replace(text, SECRET_MASK.into());
                 let secret = secret.trim_end_matches(['\n', '\t']);
                 if secret.chars().count() >= SHORTEST_SOUGHT && !self.0.iter().any(|known| known == secret) {
-                    self.0.push(secret.into());
+                    // Messages quote what they read.
+                    let quoted = format!("{secret:?}");
+                    self.0.extend([secret, &quoted[1..quoted.len() - 1]].map(String::from));
+                    self.0.dedup();
                     self.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
                 }
             }
@@ -79,4 +82,18 @@ pub fn sounds_secret(name: &str) -> bool {
     let name = name.to_lowercase();
     ["passw", "passphrase", "secret"].iter().any(|stem| name.contains(stem))
         || name.split(|letter: char| !letter.is_alphabetic()).any(|word| word == "pin")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_is_masked_where_a_message_has_escaped_it() {
+        let (mut secrets, password) = (Secrets::default(), r#"a"b\c"#);
+        secrets.take_from(&mut Action::Set(password.into()));
+        let mut message = format!("text is {password:?}");
+        secrets.mask(&mut message);
+        assert_eq!(message, format!("text is \"{SECRET_MASK}\""));
+    }
 }

@@ -89,6 +89,17 @@ impl Link {
             None => nodes,
         }
     }
+
+    /// For a link that matches nothing, the caption that its author may have meant.
+    pub fn near_miss<'a>(&self, screen: &'a Screen, parent: Option<Node<'a>>) -> Option<&'a str> {
+        const LEAST_LIKENESS: f64 = 0.5;
+        let kin = Link { class: self.class, terms: Vec::new() }.matches(screen, parent);
+        let wanted = self.terms.first().filter(|term| !matches!(term, Term::Index(_)))?.to_string().to_lowercase();
+        let likeness = |caption: &str| strsim::sorensen_dice(&wanted, &caption.to_lowercase());
+        let captions = kin.iter().map(|node| node.widget().caption()).filter(|caption| !caption.is_empty());
+        let nearest = captions.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+        ((self.class.is_window() && kin.len() == 1) || likeness(nearest) >= LEAST_LIKENESS).then_some(nearest)
+    }
 }
 
 /// Why a locator found no widget.
@@ -195,6 +206,15 @@ mod tests {
         assert_eq!(any_field.resolve(&shop()).unwrap_err(), Miss { link: 1, matches: 2 });
         let ghost = in_shop(Link::named(Class::Button, "Ghost"));
         assert_eq!(ghost.resolve(&shop()).unwrap_err(), Miss { link: 1, matches: 0 });
+    }
+
+    #[test]
+    fn a_near_miss_is_alike_or_the_only_window() {
+        let screen = shop();
+        let near = |class, name, parent| Link::named(class, name).near_miss(&screen, Some(screen.node(parent)));
+        assert_eq!(near(Class::Button, "save…", 0), Some("Save"));
+        assert_eq!(near(Class::Button, "Print", 0), None);
+        assert_eq!(near(Class::Dialog, "Anything", 7), Some("Shop"));
     }
 
     #[test]

@@ -167,6 +167,24 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Whether `Select` can choose it by its name, from the table or list that holds it.
+    pub fn is_choice(self) -> bool {
+        (self.role.is_item() && self.role != Role::TableRow)
+            || matches!(self.role, Role::MenuItem | Role::Label | Role::Static)
+    }
+
+    /// The first few choices below it, for a message.
+    pub fn sample_of_items(self) -> Option<String> {
+        const MOST: usize = 4;
+        const LONGEST: usize = 40;
+        // A long one is left out, since a password that was cut short could no longer be masked.
+        let names = self.descendants().filter(|item| item.is_choice()).map(|item| item.widget().name.trim());
+        let mut named = names.filter(|name| (1..=LONGEST).contains(&name.len()));
+        let mut texts: Vec<String> = named.by_ref().take(MOST).map(|name| format!("{name:?}")).collect();
+        texts.extend(named.next().map(|_| "…".into()));
+        (!texts.is_empty()).then(|| texts.join(", "))
+    }
+
     pub fn is_showing(self) -> bool {
         self.is(States::SHOWING) && self.ancestors().all(|node| node.is(States::SHOWING))
     }

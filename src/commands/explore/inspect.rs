@@ -103,6 +103,7 @@ fn remarks(node: Node<'_>, control: &Control) -> String {
     let remarks: Vec<String> =
         (value.map(|value| format!("{:?}", value.chars().take(MAX_VALUE).collect::<String>())).into_iter())
             .chain(node.rows.map(|rows| format!("size {rows}")))
+            .chain(node.rows.and_then(|_| node.sample_of_items()).map(|items| format!("shows {items}")))
             .chain(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.into()))
             .collect();
     if remarks.is_empty() { String::new() } else { format!("   ' {}", remarks.join(", ")) }

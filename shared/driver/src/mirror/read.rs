@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use atspi::{State, StateSet};
+use atspi::{CoordType, State, StateSet};
 use futures_util::future::join_all;
 use restring_model::{Class, Role, States, Widget};
 use tokio::join;
@@ -15,6 +15,8 @@ use crate::{
 
 const MOST_CHILDREN: u32 = 400;
 const MOST_CELLS: u32 = 150;
+/// Of a table that is more than twice as wide, so that more than its first row is read.
+const MOST_COLUMNS: u32 = 15;
 /// Of a field's text on a screen. A checkpoint reads it all.
 const MOST_CHARACTERS: u32 = 100_000;
 
@@ -28,10 +30,19 @@ pub struct Nature {
     pub has_selection: bool,
     /// It draws only some of its children, and calls them all visible.
     pub is_stack: bool,
+    /// See [`Toolkit::hosts_guests`](crate::toolkit::Toolkit::hosts_guests).
+    pub is_guest: bool,
     pub label: Option<Object>,
     pub actions: Vec<String>,
     accelerator: String,
     accessible_id: String,
+}
+
+impl Nature {
+    /// Such a cell is named after its address. Other cells are named after what they show, and so will it be.
+    fn is_spreadsheet_cell(&self) -> bool {
+        self.role == Role::TableCell && self.has_text && self.has_number
+    }
 }
 
 pub struct Reading {
@@ -103,7 +114,14 @@ pub async fn read(
     } else {
         (object.states().await.filter(is_wanted)?, join!(object.summary(), nature))
     };
-    let (summary, nature) = (summary?, nature?);
+    let (mut summary, nature) = (summary?, nature?);
+    // A menu bar that a native one has replaced goes on calling itself showing.
+    if nature.role == Role::MenuBar && toolkit.hosts_guests && object.extents(CoordType::Window).await?.height == 0 {
+        return None;
+    }
+    if nature.is_spreadsheet_cell() {
+        summary.name = object.text(MOST_CHARACTERS).await?;
+    }
     let most = if nature.has_cells { MOST_CELLS } else { MOST_CHILDREN };
     let (children, label, value, rows) = join!(
         read_children(object, &nature, summary.child_count, most, cached.and_then(|item| item.children)),
@@ -135,8 +153,10 @@ pub async fn read(
 async fn read_nature(object: &Object, cached: Option<&Item>) -> Option<Nature> {
     let role = async { if let Some(item) = cached { Some(item.role) } else { object.role().await } };
     let (role, label, accessible_id) = join!(role, object.labelled_by(), object.accessible_id());
+    let is_guest = object.peer.toolkit().hosts_guests && role? == atspi::Role::RootPane as u32;
     let role = role_of(role?);
-    let mut nature = Nature { role, label, accessible_id: accessible_id.unwrap_or_default(), ..Nature::default() };
+    let mut nature =
+        Nature { role, is_guest, label, accessible_id: accessible_id.unwrap_or_default(), ..Nature::default() };
     if role == Role::Panel && object.peer.toolkit().shows_hidden_pages {
         let children = object.children().await.unwrap_or_default();
         nature.is_stack = children.len() > 1 && join_all(children.iter().map(Object::is_drawn)).await.contains(&false);
@@ -166,8 +186,7 @@ async fn read_children(
 ) -> Vec<Object> {
     let children = match (count, cached) {
         (0, _) => Vec::new(),
-        // Asking a spreadsheet for all its children would never end.
-        _ if count > most => join_all((0..most).map(|index| object.child(index))).await.into_iter().flatten().collect(),
+        _ if count > most => read_first_children(object, nature, most).await,
         (_, Some(cached)) => cached.into_iter().map(|address| Object { peer: object.peer.clone(), address }).collect(),
         _ => object.children().await.unwrap_or_default(),
     };
@@ -176,6 +195,16 @@ async fn read_children(
     }
     let drawn = join_all(children.iter().map(Object::is_drawn)).await;
     children.into_iter().zip(drawn).filter_map(|(child, drawn)| drawn.then_some(child)).collect()
+}
+
+/// Asking a spreadsheet for all its children would never end.
+async fn read_first_children(object: &Object, nature: &Nature, most: u32) -> Vec<Object> {
+    let is_wide = nature.has_cells && object.column_count().await.is_some_and(|columns| columns > 2 * MOST_COLUMNS);
+    let child = async |index| match is_wide {
+        true => object.cell(index / MOST_COLUMNS, index % MOST_COLUMNS).await,
+        false => object.child(index).await,
+    };
+    join_all((0..most).map(child)).await.into_iter().flatten().collect()
 }
 
 async fn read_label(nature: &Nature) -> String {

@@ -69,6 +69,8 @@ impl Session {
     async fn close(&mut self, window: Node<'_>) -> Outcome {
         let client = self.client_of(window).await?;
         self.commit()?;
+        // A window ignores the request while its menu holds the pointer.
+        self.close_popups(0).await?;
         self.x().close(client.id)?;
         Ok(self.settle(Scope::Changed).await?)
     }

@@ -5,7 +5,7 @@ use xkeysym::Keysym;
 
 use super::{
     Outcome, Session, Stop,
-    items::{Item, in_row, shows},
+    items::{Item, in_row, instead, shows},
     locate::in_popup,
     not_yet, title,
 };
@@ -48,7 +48,7 @@ impl Session {
         }
         match node.descendants().rfind(|list| list.class() == Class::Table) {
             Some(list) => self.find_item(list.id, Item::Showing(text)).await,
-            None => not_yet(FailureKind::NoSuchItem, format!("{} has no item {text:?}", title(node))),
+            None => not_yet(FailureKind::NoSuchItem, format!("{} has no item {text:?}{}", title(node), instead(node))),
         }
     }
 

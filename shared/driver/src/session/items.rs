@@ -102,7 +102,7 @@ impl Session {
         };
         let Some(found) = found else {
             let what = match item {
-                Item::Showing(text) => format!("item {text:?}"),
+                Item::Showing(text) => format!("item {text:?}{}", instead(node)),
                 Item::Row(row) => format!("row {row}"),
                 Item::Cell(row, column) => format!("cell {row}, {column}"),
             };
@@ -147,9 +147,13 @@ async fn holds_text(cell: &Object, text: &str) -> bool {
     }
 }
 
+/// For the message about an item that is not there.
+pub fn instead(list: Node<'_>) -> String {
+    list.sample_of_items().map_or(String::new(), |items| format!("; it shows {items}"))
+}
+
 pub fn shows(node: Node<'_>, text: &str) -> bool {
-    let is_entry = node.role.is_item() || matches!(node.role, Role::MenuItem | Role::Label | Role::Static);
-    is_entry && node.role != Role::TableRow && tidy(&node.name) == tidy(text)
+    node.is_choice() && tidy(&node.name) == tidy(text)
 }
 
 /// Whether a state is on an item, on a part of it, or on the row that holds it.

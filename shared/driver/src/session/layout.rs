@@ -24,9 +24,9 @@ pub struct Layout {
 
 impl Layout {
     /// The nodes whose extents it takes to place these, in tree order.
-    pub fn needs<'a>(nodes: &[Node<'a>], placing: Placing) -> Vec<Node<'a>> {
+    pub fn needs<'a>(nodes: &[Node<'a>], placing: Placing, has_guests: bool) -> Vec<Node<'a>> {
         let mut needed: BTreeMap<usize, Node<'a>> = nodes.iter().map(|&node| (node.index(), node)).collect();
-        if placing != Placing::OnScreen {
+        if placing != Placing::OnScreen || has_guests {
             needed.extend(nodes.iter().flat_map(|node| node.ancestors()).map(|up| (up.index(), up)));
         }
         if placing == Placing::Roughly {
@@ -37,7 +37,27 @@ impl Layout {
         needed.into_values().collect()
     }
 
-    pub fn as_reported(bounds: HashMap<WidgetId, Rect>) -> Layout {
+    /// Trusts the extents, but puts a guest toolkit's widgets into the host's widget that they fill.
+    pub fn on_screen(
+        nodes: &[Node<'_>],
+        mut bounds: HashMap<WidgetId, Rect>,
+        is_guest: impl Fn(Node<'_>) -> bool,
+    ) -> Layout {
+        let mut shifts: HashMap<WidgetId, Point> = HashMap::new();
+        for &node in nodes {
+            let Some(parent) = node.parent() else { continue };
+            let mut shift = shifts.get(&parent.id).copied().unwrap_or_default();
+            if let Some((own, holder)) = bounds.get(&node.id).zip(bounds.get(&parent.id)) {
+                let gap = Point { x: holder.x - own.x, y: holder.y - own.y };
+                // The host's widgets inside the guest know their places, and the first of them fills its holder too.
+                let is_host_again = gap == Point::default() && parent.children().count() == 1;
+                if is_host_again || is_guest(node) && (own.width, own.height) == (holder.width, holder.height) {
+                    shift = gap;
+                }
+            }
+            bounds.entry(node.id).and_modify(|area| *area = area.moved(shift));
+            shifts.insert(node.id, shift);
+        }
         Layout { bounds, popovers: Vec::new() }
     }
 
@@ -101,6 +121,19 @@ mod tests {
     use restring_model::sketch;
 
     use super::*;
+
+    #[test]
+    fn a_guest_is_put_into_its_holder_and_the_hosts_widgets_inside_it_stay() {
+        let screen = sketch::screen(
+            "frame W\n panel Holder\n  panel Guest\n   push-button Own\n   panel Slot\n    entry Native",
+        );
+        let rect = |y, height| Rect { x: 0, y, width: 100, height };
+        let areas = [rect(0, 300), rect(25, 275), rect(0, 275), rect(10, 20), rect(50, 20), rect(75, 21)];
+        let nodes: Vec<Node<'_>> = screen.nodes().collect();
+        let reported = nodes.iter().map(|node| node.id).zip(areas).collect();
+        let layout = Layout::on_screen(&nodes, reported, |node| node.name == "Guest");
+        assert_eq!([3, 5].map(|at| layout.of(nodes[at].id)), [Some(rect(35, 20)), Some(rect(75, 21))]);
+    }
 
     #[test]
     fn padding_is_put_back_and_a_popover_goes_to_its_popup() {

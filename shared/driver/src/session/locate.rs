@@ -47,7 +47,11 @@ impl Session {
         let place = parent.map_or(String::new(), |parent| format!(" in {}", title(parent)));
         match found[..] {
             [node] => Ok(node.id),
-            [] => not_yet(FailureKind::Missing(position), format!("no {link} is showing{place}")),
+            [] => {
+                let near = link.near_miss(screen, parent).map(|caption| format!("; there is {caption:?}"));
+                let message = format!("no {link} is showing{place}{}", near.unwrap_or_default());
+                not_yet(FailureKind::Missing(position), message)
+            }
             _ => not_yet(FailureKind::Ambiguous(position), format!("{} widgets match {link}{place}", found.len())),
         }
     }

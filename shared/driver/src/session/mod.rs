@@ -76,7 +76,7 @@ struct History {
     clicks: Vec<(Instant, Point)>,
     /// The last input was text, so an open pop-up offers completions.
     typed: bool,
-    /// The last input was a right click or a key, so an open pop-up may be a context menu.
+    /// The last input was a right click, a click on a button or a key, so an open pop-up may be a context menu.
     asked_for_menu: bool,
     /// A pop-up has been open since the pointer last left the window, in a toolkit to which that matters.
     had_popup: bool,
@@ -109,7 +109,10 @@ fn failed<T>(kind: FailureKind, message: impl Into<String>) -> Outcome<T> {
 
 /// A widget, as a message names it.
 fn title(node: Node<'_>) -> String {
-    format!("{} {:?}", node.class(), node.caption())
+    match node.caption() {
+        "" => format!("the nameless {}", node.class()),
+        caption => format!("{} {caption:?}", node.class()),
+    }
 }
 
 impl Session {

@@ -83,11 +83,13 @@ impl Session {
     pub(super) async fn layout(&self, nodes: &[Node<'_>]) -> Outcome<Layout> {
         let Some(first) = nodes.first() else { return Ok(Layout::default()) };
         let placing = self.toolkit(first.id).placing;
-        let needed = Layout::needs(nodes, placing);
+        let is_guest = |node: Node<'_>| self.nature(node.id).is_guest;
+        let has_guests = nodes.iter().any(|node| node.ancestors().any(is_guest));
+        let needed = Layout::needs(nodes, placing, has_guests);
         let extents = join_all(needed.iter().map(|&node| self.extents(node))).await;
         let reported = needed.iter().zip(extents).filter_map(|(node, area)| Some((node.id, area?))).collect();
         if placing == Placing::OnScreen {
-            return Ok(Layout::as_reported(reported));
+            return Ok(Layout::on_screen(&needed, reported, is_guest));
         }
         let window = self.client_of(first.top()).await?.area;
         Ok(Layout::corrected(&needed, &reported, placing, window, self.x().popups()?))

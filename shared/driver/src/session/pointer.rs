@@ -78,9 +78,10 @@ impl Session {
             (false, self.history.asked_for_menu && self.is_in_popup(&press));
         match press {
             Press::At(id, spot, button) => {
+                let is_button = self.shown.get(id).is_some_and(|node| node.class() == Class::Button);
                 self.point_at(id, spot).await?;
                 self.x().click(button)?;
-                self.history.asked_for_menu |= button == Button::Right;
+                self.history.asked_for_menu |= button == Button::Right || is_button;
                 self.mirror.doubt(id);
             }
             Press::Action(id, _, action) => {

@@ -75,19 +75,20 @@ impl Session {
     /// Returns what the application did instead, if it shows no window.
     async fn await_window(&mut self) -> Result<Option<String>, DriverError> {
         let started = Instant::now();
-        let mut idle_since = started;
+        // Only the pauses count, since a reading lasts for as long as the application is too busy to answer.
+        let mut idle = Duration::ZERO;
         self.pace.deadline = START_LIMIT;
         loop {
             // Reading an application while it builds its window would only slow it down.
             let has_window = !self.x().clients()?.is_empty();
-            if has_window || idle_since.elapsed() > UNMANAGED {
+            if has_window || idle > UNMANAGED {
                 self.settle(Scope::Showing).await?;
                 if self.shown.windows().any(|window| window.children().next().is_some()) {
                     return Ok(None);
                 }
             }
             match self.lease.running.phase() {
-                Phase::Ended(0) if self.lease.running.has_survivors() && idle_since.elapsed() < IDLE_WITH_WINDOW => {}
+                Phase::Ended(0) if self.lease.running.has_survivors() && idle < IDLE_WITH_WINDOW => {}
                 Phase::Ended(status) => {
                     return Ok(Some(format!("{} before it showed a window", describe_status(status))));
                 }
@@ -95,14 +96,16 @@ impl Session {
                 _ => {}
             }
             if !self.watched().is_idle() {
-                idle_since = Instant::now();
+                idle = Duration::ZERO;
             }
             let idle_limit = if has_window { IDLE_WITH_WINDOW } else { IDLE_WITHOUT };
-            if idle_since.elapsed() > idle_limit || started.elapsed() > START_LIMIT {
+            if idle > idle_limit || started.elapsed() > START_LIMIT {
                 return Ok(Some(self.why_unseen(has_window)));
             }
             self.lease.desktop.check()?;
-            tokio::time::sleep(POLL.max(started.elapsed() / 50)).await;
+            let pause = POLL.max(started.elapsed() / 50);
+            tokio::time::sleep(pause).await;
+            idle += pause;
         }
     }
 
@@ -111,7 +114,7 @@ impl Session {
             "hung before it showed a window".into()
         } else if has_window {
             "showed no accessible window. Chromium and Electron need --force-renderer-accessibility, \
-             and Java needs the package libatk-wrapper-java-jni"
+             Java needs the package libatk-wrapper-java-jni, and LibreOffice needs libreoffice-gtk3"
                 .into()
         } else {
             "showed no accessible window".into()

@@ -1,4 +1,4 @@
-//! GTK 3, and GTK 2 through the same bridge.
+//! GTK 3; also GTK 2 and LibreOffice's VCL, which come through the same bridge.
 
 use restring_model::Role;
 
@@ -11,6 +11,8 @@ pub const VARIABLES: &[(&str, &str)] = &[
     ("GIO_USE_VFS", "local"),
     // Scroll bars that fade in and out would come and go between screens.
     ("GTK_OVERLAY_SCROLLING", "0"),
+    // On a desktop that it does not know, VCL picks a back end with no accessibility.
+    ("SAL_USE_VCLPLUGIN", "gtk3"),
 ];
 
 pub const GTK3: Toolkit = Toolkit {
@@ -22,6 +24,7 @@ pub const GTK3: Toolkit = Toolkit {
         _ => Silence::None,
     },
     cache: Cache::Whole,
+    hosts_guests: true,
     tree_keys: ["plus", "minus"],
     ..UNKNOWN
 };

@@ -37,6 +37,8 @@ pub struct Toolkit {
     /// A list holds only the rows near its view, at most about this many.
     pub most_rows: Option<u32>,
     pub placing: Placing,
+    /// A root pane in it holds another toolkit's widgets, which may be wrong about where that pane lies.
+    pub hosts_guests: bool,
     /// How long after a change its tree may still show the old state, with all its processes idle.
     pub lag: Duration,
     /// Whether a widget cuts off what lies below it in the tree.
@@ -105,6 +107,7 @@ pub const UNKNOWN: Toolkit = Toolkit {
     lists_items_twice: false,
     most_rows: None,
     placing: Placing::OnScreen,
+    hosts_guests: false,
     lag: Duration::ZERO,
     clips: |node| node.depth() == 0 || node.role == Role::ScrollPane || node.role.class() == Class::Table,
     hides_modality: false,
