@@ -27,7 +27,7 @@ impl DeadEnd {
     }
 
     /// Turns the ways that led nowhere into answers, and tells a widget that is gone from one that is in doubt.
-    pub(super) fn conclude(&mut self, case: &Case<'_>, tried: Vec<Tried>, stopped: Option<&Stop>) {
+    pub(super) fn conclude(&mut self, case: &Case<'_>, tried: Vec<Tried>, stopped: Option<&Stop>, is_hidden: bool) {
         if !self.lacks_widget() || !matches!(self.question.subject, Subject::Step { .. }) {
             return;
         }
@@ -63,6 +63,7 @@ impl DeadEnd {
         open.retain(|choice| offered.insert(choice.summary.clone()));
         let was_known = case.record(self.intent).is_some_and(|old| old.target().is_some());
         let is_gone = was_known
+            && !is_hidden
             && open.is_empty()
             && stopped.is_none()
             && !self.run.moves[self.at()..].iter().any(|made| made.is_decided());
@@ -89,6 +90,7 @@ impl DeadEnd {
         };
         self.question.text = match (is_gone, stopped) {
             (true, _) => format!("{what} is gone, and nothing near it does the same"),
+            _ if is_hidden => format!("{what} is in its window still, but hidden; the window may be too small for it"),
             (false, Some(Stop(why))) => format!("{what} was not found before {why}"),
             (false, None) => format!("{what} is not there, and no stand-in for it could be proved"),
         };

@@ -112,6 +112,7 @@ impl<L: Lab> Walk<'_, L> {
             }
         }
         if is_cut_off {
+            self.hidden.push(intent);
             ways.splice(..0, self.widenings(draft, intent).await);
         }
         // A route of the model is how a rip happened to get there, and may do more than is needed.

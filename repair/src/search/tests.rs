@@ -270,3 +270,38 @@ fn a_check_for_absence_follows_a_rename() {
     assert_eq!(repaired[1], "Button(Hide the Tip).CheckProperty exists, False");
     assert_eq!(repair(&script, Some(old), |_| tip("Hide the Tip", true)), Err(Status::Failed));
 }
+
+#[test]
+fn a_hidden_widget_is_not_called_gone() {
+    let new: Drawing = |_| orders("Archive | hidden", "", false, "");
+    assert_eq!(repair(&[click("Archive")], Some(ARCHIVE), new), Err(Status::NeedsReview));
+}
+
+#[test]
+fn a_dialog_that_is_only_opened_and_cancelled_is_not_swapped_for_another() {
+    fn app(opener: &str, title: &str, done: &Done) -> String {
+        let dialog = format!("dialog {title} | modal\n push-button Cancel");
+        let (status, dialog) =
+            (if done.len() == 2 { "Cancelled" } else { "" }, if done.len() == 1 { &dialog } else { "" });
+        format!("frame App\n push-button {opener}\n label {status} | key=status\n{dialog}")
+    }
+    let mut cancel = click("Cancel");
+    let chain = Locator(vec![Link::named(Class::Window, "App"), Link::named(Class::Dialog, "Key File")]);
+    cancel.target = restring_model::Target::Widget(chain.then(Link::named(Class::Button, "Cancel")));
+    let (old, new): (Drawing, Drawing) =
+        (|done| app("Browse", "Key File", done), |done| app("Import…", "Wizard", done));
+    assert!(repair(&[click("Browse"), cancel], Some(old), new).is_err());
+}
+
+#[test]
+fn a_tip_that_no_longer_comes_is_dropped_with_no_detour() {
+    let old: Drawing = |done| {
+        let tip = if done.is_empty() { "dialog Tip\n label Did you know\n push-button OK" } else { "" };
+        orders("Archive", "Archived 7", did(done, "Archive"), tip)
+    };
+    let new: Drawing =
+        |done| orders("Archive", "Archived 7", did(done, "Archive"), " push-button Maximize\n push-button OK | hidden");
+    let tip = Locator(vec![Link::named(Class::Window, "App"), Link::named(Class::Dialog, "Tip")]);
+    let dismiss = Step::new(tip.then(Link::named(Class::Button, "OK")), Action::Click);
+    assert_eq!(repair(&[dismiss, click("Archive")], Some(old), new).unwrap(), ["Button(Archive).Click"]);
+}

@@ -76,13 +76,15 @@ pub struct Walk<'a, L> {
     pub stopped: Option<Stop>,
     /// The stand-ins that came up so far, by the intent that they were for.
     pub seen_stand_ins: Vec<(usize, Step)>,
+    /// The intents whose widget is in an open window still, with nothing known to bring it into view.
+    pub hidden: Vec<usize>,
     /// What a person wants done after these intents, though nothing breaks there.
     insertions: &'a [(usize, &'a Entry)],
 }
 
 impl<'a, L: Lab> Walk<'a, L> {
     pub fn new(case: &'a Case<'a>, lab: &'a mut L, insertions: &'a [(usize, &'a Entry)]) -> Self {
-        Walk { case, lab, stopped: None, seen_stand_ins: Vec::new(), insertions }
+        Walk { case, lab, stopped: None, seen_stand_ins: Vec::new(), hidden: Vec::new(), insertions }
     }
 
     pub async fn start(mut self) -> Outcome {
@@ -270,7 +272,8 @@ impl<'a, L: Lab> Walk<'a, L> {
                 tried.push(Tried { way, why: later.objection.message, refuted });
             }
         }
-        dead_end.conclude(self.case, tried, self.stopped.as_ref());
+        let is_hidden = self.hidden.contains(&dead_end.intent);
+        dead_end.conclude(self.case, tried, self.stopped.as_ref(), is_hidden);
         self.with_decision(draft, dead_end).await
     }
 

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Fault, Move,
     matching::Grade,
-    verdict::{closes_window, is_droppable, judge_last_group, matched_for},
+    verdict::{closes_window, is_droppable, judge_last_group, leaves, matched_for},
 };
 
 /// How many steps may be inserted to reach one widget.
@@ -73,6 +73,8 @@ impl<L: Lab> Walk<'_, L> {
             Stage::Elsewhere if is_there && may_insert => self.widenings(draft, intent).await,
             Stage::Namesake => self.stand_ins(draft, intent, dead_end, Grade::Close).await,
             _ if !dead_end.lacks_widget() => Vec::new(),
+            // Any window has some OK or Close out of view, which is not that of a dialog that no longer comes.
+            Stage::Elsewhere if self.only_leaves(intent) && self.can_skip(draft, intent) => Vec::new(),
             Stage::Elsewhere if may_insert => self.elsewhere(draft, intent).await,
             Stage::Skip if self.can_skip(draft, intent) => self.drops(intent),
             Stage::Lookalike => self.stand_ins(draft, intent, dead_end, Grade::Weak).await,
@@ -88,6 +90,10 @@ impl<L: Lab> Walk<'_, L> {
     fn drops(&self, intent: usize) -> Vec<Way> {
         let way = Way::of(Move::drop(intent), "it only led somewhere, and the new build needs no such step");
         is_droppable(self.case, intent).then_some(way).into_iter().collect()
+    }
+
+    fn only_leaves(&self, intent: usize) -> bool {
+        self.case.record(intent).and_then(|old| old.target()).is_some_and(|target| leaves(self.case, intent, target))
     }
 
     /// The new form of an intent's widget, if it is plainly there and can be used now.

@@ -8,7 +8,7 @@ use crate::{
     effects::{Mark, marks_of},
     matching::{
         Words,
-        vocabulary::{CLIPBOARD, WIDENING},
+        vocabulary::{CLIPBOARD, DISMISSIVE, NEGATIVE, WIDENING},
     },
     prompt::Prompt,
 };
@@ -137,9 +137,15 @@ fn dropped(case: &Case<'_>, run: &Run, at: usize, old: &Record) -> Ruling {
 }
 
 /// Whether the intent only closes the window that its widget is in.
-fn leaves(case: &Case<'_>, intent: usize, target: Node<'_>) -> bool {
+pub fn leaves(case: &Case<'_>, intent: usize, target: Node<'_>) -> bool {
     let marks = case.intents[intent].known.map_or(&[][..], |index| case.marks(index));
-    marks.iter().all(Mark::is_navigation)
+    // A dialog that closes may store its size, and give the window behind it back to the user.
+    let is_aside = |mark: &Mark<'_>| match mark {
+        Mark::File(file) => !file.is_document(),
+        mark => mark.is_navigation() || matches!(mark, Mark::Gated(_)),
+    };
+    ([DISMISSIVE, NEGATIVE].iter().any(|words| Words::of(target.caption()).starts_with_any(words))
+        || marks.iter().all(is_aside))
         && marks.iter().any(|mark| matches!(mark, Mark::Hidden(node) if node.id == target.window().id))
 }
 

@@ -6,7 +6,7 @@ mod identity;
 mod same_effects;
 
 pub(crate) use absence::absent_widget;
-pub(crate) use edits::{is_cosmetic, is_droppable};
+pub(crate) use edits::{is_cosmetic, is_droppable, leaves};
 pub(crate) use identity::{closes_window, file_of, identify, lived_before, matched_for, title};
 use restring_model::{FailureKind, Node};
 pub(crate) use same_effects::{findings_at, grade_at, judge_last_group};
