@@ -7,7 +7,7 @@ use std::{
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
-use restring_driver::{App, Camera, DriverError, Patience};
+use restring_driver::{App, Camera, DriverError, Patience, find_on_path};
 use restring_languages::Script;
 use restring_model::{Class, FailureKind, Screen, Step, Trace, digest, graph::Model};
 use restring_repair::Baseline;
@@ -188,11 +188,19 @@ fn layout(screen: &Screen) -> String {
 }
 
 /// A digest of the command, with each file that it names standing as its content.
+///
+/// An installed program counts with its time too: it is often a wrapper, which a new package leaves as it was.
 fn identify(command: &[String]) -> String {
+    let installed = command.first().filter(|word| !word.contains('/')).and_then(|word| find_on_path(word));
+    let stamp = installed.and_then(|path| fs::metadata(path).ok()).map(|file| stamp_of(&file));
     let part = |word: &String| match fs::metadata(word) {
         Ok(file) if file.is_file() && file.len() <= MAX_HASHED_BYTES => digest(&fs::read(word).unwrap_or_default()),
-        Ok(file) if file.is_file() => format!("{} {:?}", file.len(), file.modified().ok()),
+        Ok(file) if file.is_file() => stamp_of(&file),
         _ => word.clone(),
     };
-    digest(command.iter().map(part).collect::<Vec<_>>().join("\0").as_bytes())[..12].into()
+    digest(command.iter().map(part).chain(stamp).collect::<Vec<_>>().join("\0").as_bytes())[..12].into()
+}
+
+fn stamp_of(file: &fs::Metadata) -> String {
+    format!("{} {:?}", file.len(), file.modified().ok())
 }
