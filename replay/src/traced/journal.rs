@@ -3,7 +3,7 @@
 use std::{collections::HashMap, time::Instant};
 
 use restring_languages::{Call, Frame, Script};
-use restring_model::{Action, Failure, FailureKind, FileChange, Place, Property, Record, Screen, Step, Trace};
+use restring_model::{Action, Class, Failure, FailureKind, FileChange, Place, Property, Record, Screen, Step, Trace};
 
 use super::{
     chain::{Chain, Found},
@@ -127,13 +127,20 @@ impl<'a> Journal<'a> {
             .filter_map(|entry| if let Kind::Opener(frames) = &entry.kind { Some((entry, frames)) } else { None })
     }
 
-    /// Whether the script itself reads what a look-up found, rather than a helper that sorts through the tree.
-    pub fn is_a_check(&self, look_up: usize, frames: &[Frame]) -> bool {
+    /// Whether the script itself reads a widget, rather than a helper that sorts through the tree.
+    ///
+    /// `look_up` is None for a widget that the script walked to, as in `panel.children[2]`.
+    pub fn is_a_check(&self, property: Property, look_up: Option<usize>, frames: &[Frame]) -> bool {
         let Some(reader) = frames.last() else { return false };
         let is_reader = |frame: &Frame| (&frame.file, &frame.function) == (&reader.file, &reader.function);
+        let made = |found: &Found| found.frames.iter().any(is_reader);
+        let tells_widgets_apart = matches!(property, Property::Exists | Property::Name);
+        let is_own = match look_up {
+            Some(at) => !tells_widgets_apart || made(&self.look_ups[at]),
+            None => !tells_widgets_apart && self.look_ups.last().is_some_and(made),
+        };
         let asserts = |place: Place| texts(self.script, &place).last().is_some_and(|text| text.contains("assert"));
-        self.look_ups[look_up].frames.iter().any(is_reader)
-            || self.script.place(frames, &Call::default(), &[]).is_some_and(asserts)
+        is_own || self.script.place(frames, &Call::default(), &[]).is_some_and(asserts)
     }
 
     pub fn raised(&mut self, raised: &Raised) {
@@ -215,10 +222,7 @@ fn is_assignment(script: &Script, place: &Place) -> bool {
 
 /// What the script was about to do with a widget that it did not find, as far as its text tells.
 fn intent(script: &Script, place: &Place, step: &Step) -> Action {
-    let is_menu = step
-        .locator()
-        .and_then(|locator| locator.0.last())
-        .is_some_and(|link| link.class == restring_model::Class::Menu);
+    let is_menu = step.locator().and_then(|locator| locator.0.last()).is_some_and(|link| link.class == Class::Menu);
     match texts(script, place).any(|text| text.contains("click")) {
         true if is_menu => Action::Select,
         true => Action::Click,

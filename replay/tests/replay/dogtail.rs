@@ -3,7 +3,7 @@ use std::time::Duration;
 use restring_driver::Patience;
 use restring_model::{FailureKind, Signature};
 
-use crate::{failure, replayer, run, run_with, steps, suite};
+use crate::{failure, replayer, replayer_of, run, run_with, steps, suite};
 
 const OPEN: &str = "import quick
 from dogtail.tree import root
@@ -52,6 +52,35 @@ rawinput.pressKey('esc')
         assert_eq!((&record.failure, &record.read), (&None, &traced.read), "{}", traced.step);
         assert_eq!(record.target().map(Signature::of), traced.target().map(Signature::of));
     }
+}
+
+#[tokio::test]
+async fn a_widget_that_is_reached_from_a_look_up_is_read_as_itself() {
+    let text = "import quick
+from dogtail.tree import root
+def chosen(combo):
+    return combo.querySelection().getSelectedChild(0).name
+def names(node):
+    return [node.name, node.sensitive, *map(names, node.children)]
+window = root.child(roleName='frame')
+assert chosen(window.findChildren(lambda node: node.roleName == 'combo box')[0]) == 'Red'
+assert window.childLabelled('Count:').queryText().getText(0, 1) == '0'
+assert window.childLabelled('Volume:').queryValue().currentValue == 0
+assert window.child('Right', roleName='panel')[0].sensitive
+assert names(window.child('Left', roleName='panel'))
+";
+    let trace = run_with(replayer_of("fixtures/toolkits/gtk3.py", &[]), &suite(&[("a.py", text)]).script).await;
+    assert_eq!(
+        steps(&trace),
+        [
+            r#"8 W.ComboBox("index:=0").GetROProperty "value" = Red"#,
+            r#"9 W.Field("Count").GetROProperty "text" = 0"#,
+            r#"10 W.Slider("Volume").GetROProperty "value" = 0"#,
+            r#"11 W.Panel("Right").Button("index:=0").GetROProperty "enabled" = True"#,
+            r#"12 W.Panel("Left").GetROProperty "enabled" = True"#,
+        ]
+    );
+    assert!(trace.passed());
 }
 
 #[tokio::test]

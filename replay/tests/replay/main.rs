@@ -36,8 +36,12 @@ fn suite(files: &[(&str, &str)]) -> Suite {
 }
 
 fn replayer(version: u8) -> Replayer {
-    let pms = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join("demo/pms.py");
-    let command = vec!["/usr/bin/python3".into(), pms.display().to_string(), version.to_string()];
+    replayer_of("demo/pms.py", &[version.to_string()])
+}
+
+fn replayer_of(program: &str, arguments: &[String]) -> Replayer {
+    let program = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(program);
+    let command = [&["/usr/bin/python3".into(), program.display().to_string()], arguments].concat();
     let app = App { command, ..App::default() };
     let (timeout, options) = (Duration::from_secs(30), ReplayOptions::default());
     Replayer { desktops: Desktops::new(1), app, timeout, camera: None, options }

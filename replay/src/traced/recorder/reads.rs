@@ -82,18 +82,17 @@ impl Recorder<'_> {
     }
 
     pub(super) async fn read(&mut self, Read { property, node, value, frames }: Read) -> Result<(), DriverError> {
-        let Some((at, known)) = node.as_ref().and_then(|node| self.journal.latest.get(node)).cloned() else {
-            return Ok(());
-        };
-        if property == Property::Size && known.0.last().is_none_or(|stop| stop.link.class != Class::Table) {
-            return Ok(());
-        }
-        if matches!(property, Property::Exists | Property::Name) && !self.journal.is_a_check(at, &frames) {
+        let (at, known) = node.as_ref().and_then(|node| self.journal.latest.get(node)).cloned().unzip();
+        let known = known.unwrap_or_default();
+        let is_table = known.0.last().is_some_and(|stop| stop.link.class == Class::Table);
+        if (property == Property::Size && !is_table) || !self.journal.is_a_check(property, at, &frames) {
             return Ok(());
         }
         let sight = self.see(node.as_ref().filter(|_| property != Property::Exists)).await?;
         let widget = self.id(node.as_ref());
-        self.journal.look_ups[at].widget = widget.or(self.journal.look_ups[at].widget);
+        if let Some(found) = at.map(|at| &mut self.journal.look_ups[at]) {
+            found.widget = widget.or(found.widget);
+        }
         let (chain, value) = match (property, widget.and_then(|id| sight.screen.get(id))) {
             (Property::Exists, None) => (known, Some(Value::Bool(false))),
             (Property::Exists, Some(node)) => (self.chain(node), Some(Value::Bool(true))),

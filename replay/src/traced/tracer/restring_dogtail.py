@@ -58,6 +58,8 @@ class State(threading.local):
     last_found: Sequence[Any] = ()
     # Repeats the last look-up.
     find_again: Callable[[], Any] | None = None
+    # The item that a combo box gave as its selection since the last look-up, and that combo box.
+    choice: tuple[Any, Any] = (None, None)
 
 
 state = State()
@@ -110,7 +112,7 @@ def look_up(attempts_option: str | None) -> Function:
     """A look-up with no option for its attempts gives every match."""
 
     def tracer(original: Function, parent: Any, *args: Any, **kwargs: Any) -> Any:
-        state.last_found = ()
+        state.last_found, state.choice = (), (None, None)
         state.find_again = functools.partial(tracer, original, parent, *args, **kwargs) if attempts_option else None
         try:
             if attempts_option is None:
@@ -187,15 +189,35 @@ def raw_action(kind: str) -> Function:
     return tracer
 
 
+def report_read(name: str, node: Any, value: Any) -> None:
+    item, combo = state.choice
+    if name in ("name", "text") and node == item:
+        name, node = "value", combo
+    if frames := stack():
+        plain = value if isinstance(value, (bool, float, str)) and name != "exists" else None
+        send("read", property=name, node=address(node), value=plain, frames=frames)
+
+
 def read(name: str) -> Function:
     def tracer(original: Function, node: Any) -> Any:
         value = original(node)
-        if frames := stack():
-            plain = value if isinstance(value, (bool, float, str)) and name != "exists" else None
-            send("read", property=name, node=address(node), value=plain, frames=frames)
+        report_read(name, node, value)
         return value
 
     return tracer
+
+
+def read_text(original: Function, node: Any, *args: Any, **kwargs: Any) -> Any:
+    """A step reads a whole text, whichever part of it the script takes."""
+    report_read("text", node, original(node, 0, -1))
+    return original(node, *args, **kwargs)
+
+
+def read_selection(original: Function, node: Any, *args: Any, **kwargs: Any) -> Any:
+    item = original(node, *args, **kwargs)
+    if node.get_role_name() == "combo box":
+        state.choice = item, node
+    return item
 
 
 def wrap(owner: Any, name: str, tracer: Function, *, writes: bool = False) -> None:
@@ -229,6 +251,10 @@ def trace_tree(tree: ModuleType) -> None:
     for kind, names in READS.items():
         for name in names:
             wrap(Atspi.Accessible, name, read(kind))
+    # pyatspi's `query…` objects end in these.
+    Atspi.Text.get_text = traced(Atspi.Text.get_text, read_text)
+    Atspi.Value.get_current_value = traced(Atspi.Value.get_current_value, read("value"))
+    Atspi.Selection.get_selected_child = traced(Atspi.Selection.get_selected_child, read_selection)
 
 
 def trace_raw_input(rawinput: ModuleType) -> None:
