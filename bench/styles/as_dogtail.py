@@ -12,6 +12,7 @@ IMPORTS = """import re
 from dogtail import rawinput
 from dogtail.predicate import GenericPredicate
 from dogtail.tree import root
+from dogtail.utils import doDelay
 from helpers import chosen, eventually, find, home_file, nth
 """
 READS = {"text": "text", "name": "name", "enabled": "sensitive"}
@@ -100,6 +101,8 @@ class Writer:
         elif step.action == "set" and last.kind == "Field":
             is_number = last.role == "spin button"
             self.lines.append(f"{node}.value = {step.argument}" if is_number else f"{node}.text = {step.argument!r}")
+            # dogtail waits after a click, but not after this, and a dialog may enable its button on a timer.
+            self.lines.append("doDelay()")
         elif step.action != "set" or step.was_checked != (step.argument == "ON"):
             self.lines.append(f"{node}.click()")
 

@@ -6,6 +6,7 @@ from typing import Any
 from behave import step, use_step_matcher
 from dogtail import rawinput
 from dogtail.tree import root
+from dogtail.utils import doDelay
 from helpers import chosen, eventually, home_file, nth
 
 use_step_matcher("re")
@@ -52,6 +53,7 @@ def fill(_context: Any, text: str, **widget: Any) -> None:
         field.value = float(text)
     else:
         field.text = text
+    doDelay()
 
 
 @step('Type text: "(?P<text>.*)"')
