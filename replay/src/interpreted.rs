@@ -10,7 +10,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{ReplayError, Replayer, late};
+use crate::{ReplayError, Replayer, late, progress::Progress};
 
 const STALL: Duration = Duration::from_millis(1500);
 
@@ -45,11 +45,12 @@ pub async fn run(replayer: &Replayer, script: &Script, session: &mut Session) ->
     let (sender, mut orders) = mpsc::channel(1);
     let script = script.clone();
     let interpreter = tokio::task::spawn_blocking(move || script.interpret(&mut Messenger(sender)));
+    let mut progress = Progress::new(replayer.timeout);
     while let Some((order, answer)) = orders.recv().await {
-        let read = match order {
+        let (read, deed) = match order {
             Order::Pause(duration) => {
                 session.pause(duration).await;
-                None
+                (None, String::new())
             }
             Order::Perform(request) => {
                 let mut record =
@@ -58,11 +59,15 @@ pub async fn run(replayer: &Replayer, script: &Script, session: &mut Session) ->
                 if !linger.is_zero() && record.failure.is_none() && !record.step.action.only_reads() {
                     late::fold_in(session, &mut record, linger).await?;
                 }
-                let read = record.read.clone();
+                progress.note_effects(&record);
+                let done = (record.read.clone(), format!("{} {:?} {:?}", record.step, record.read, record.place));
                 trace.records.push(record);
-                read
+                done
             }
         };
+        if let Some(failure) = progress.note(deed).err().filter(|_| trace.passed()) {
+            trace.abort = Some((failure, trace.records.last().and_then(|last| last.place.clone())));
+        }
         if !trace.passed() || answer.send(read).is_err() {
             return Ok(trace);
         }

@@ -2,6 +2,7 @@
 
 mod interpreted;
 mod late;
+mod progress;
 mod traced;
 
 use std::{sync::Arc, time::Duration};

@@ -3,7 +3,9 @@
 use std::{collections::HashMap, time::Instant};
 
 use restring_languages::{Call, Frame, Script};
-use restring_model::{Action, Class, Failure, FailureKind, FileChange, Place, Property, Record, Screen, Step, Trace};
+use restring_model::{
+    Action, Class, Failure, FailureKind, FileChange, Place, Property, Record, Screen, Step, Trace, Value,
+};
 
 use super::{
     chain::{Chain, Found},
@@ -162,10 +164,10 @@ impl<'a> Journal<'a> {
                 }
                 _ if is_acting => (FailureKind::Unsuitable, message.clone()),
                 Kind::Step if record.step.action.only_reads() && in_statement(record) && !is_a("NameError") => {
-                    let read = record
-                        .read
-                        .as_ref()
-                        .map_or(String::new(), |read| format!("; it read {:.200?}", read.to_string()));
+                    let quote = |read: &Value| {
+                        format!("; it read {:?}", read.to_string().chars().take(200).collect::<String>())
+                    };
+                    let read = record.read.as_ref().map_or(String::new(), quote);
                     (FailureKind::Checkpoint, message.clone() + &read)
                 }
                 _ => return None,
@@ -183,15 +185,14 @@ impl<'a> Journal<'a> {
     }
 
     pub fn into_trace(mut self, start: Screen) -> Trace {
+        let script = self.script;
         if self.has_failed() {
             // The steps that would have used these never ran.
-            let script = self.script;
             self.take(|entry| {
                 entry.kind == Kind::Unused
                     && entry.record.place.as_ref().is_some_and(|place| is_assignment(script, place))
             });
         }
-        let script = self.script;
         if let Some(last) =
             self.entries.last_mut().filter(|last| last.kind == Kind::Missed && last.record.failure.is_some())
         {

@@ -20,10 +20,8 @@ use tokio::{
 };
 
 use self::{events::Event, journal::Journal, recorder::Recorder, workspace::Workspace};
-use crate::{ReplayError, Replayer};
+use crate::{ReplayError, Replayer, progress::Progress};
 
-/// A script may sleep and compute, but one that leaves the application alone this long is stuck.
-const MAX_SILENCE: Duration = Duration::from_secs(120);
 const BETWEEN_CALLS: Duration = Duration::from_millis(50);
 const PACKAGES: [&str; 3] = ["dogtail", "pytest", "behave"];
 
@@ -60,7 +58,7 @@ pub async fn run(
     let mut recorder = Recorder { journal: Journal::new(script), session, camera, linger, focus: None };
     let (sender, mut messages) = mpsc::channel(1);
     let mut listeners = tokio::task::JoinSet::new();
-    let silence = MAX_SILENCE.max(replayer.timeout * 2);
+    let mut progress = Progress::new(replayer.timeout);
     while !recorder.journal.has_failed() {
         tokio::select! {
             connection = listener.accept() => drop(listeners.spawn(listen(connection.map_err(machine)?.0, sender.clone()))),
@@ -70,7 +68,13 @@ pub async fn run(
                 if let Event::Raised(raised) = &event {
                     refuse_without_packages(&raised.message)?;
                 }
+                let has_acted = matches!(event, Event::Acted);
                 let is_noted = recorder.hear(event).await?;
+                let last = recorder.journal.entries.last().map(|last| &last.record);
+                last.filter(|_| has_acted).into_iter().for_each(|record| progress.note_effects(record));
+                if let Some(failure) = progress.note(&line).err().filter(|_| !recorder.journal.has_failed()) {
+                    recorder.journal.abort = Some((failure, last.and_then(|last| last.place.clone())));
+                }
                 if !recorder.journal.has_failed() {
                     heard.send(is_noted).ok();
                 }
@@ -80,8 +84,9 @@ pub async fn run(
                 recorder.journal.abort = failure.map(|failure| (failure, None));
                 break;
             }
-            () = leave_alone(recorder.session, silence) => {
-                let message = format!("the script did nothing with the application for {} s", silence.as_secs());
+            () = leave_alone(recorder.session, progress.patience) => {
+                let seconds = progress.patience.as_secs();
+                let message = format!("the script did nothing with the application for {seconds} s");
                 let failure = recorder.session.failure().unwrap_or(Failure { kind: FailureKind::Script, message });
                 recorder.journal.abort = Some((failure, None));
             }
