@@ -7,6 +7,8 @@ use restring_model::Span;
 
 use crate::SourceFile;
 
+const MAX_MESSAGE: usize = 450;
+
 /// A script that cannot be read. Displays the file, the line and a caret.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{shown}")]
@@ -23,7 +25,7 @@ impl ScriptError {
     }
 
     pub(crate) fn at(file: &SourceFile, range: Range<usize>, message: impl ToString) -> ScriptError {
-        let message = message.to_string();
+        let message = shortened(&message.to_string());
         let (line, bounds) = (file.line_of(range.start), file.line_around(range.start));
         let caret = range.start.min(bounds.end) - bounds.start..range.end.min(bounds.end) - bounds.start;
         let path = file.path.display().to_string();
@@ -32,7 +34,16 @@ impl ScriptError {
             .path(&path)
             .annotation(AnnotationKind::Primary.span(caret));
         let shown = Renderer::plain().render(&[Level::ERROR.no_name().primary_title(&message).element(snippet)]);
-        ScriptError { shown, message, line: Some(line) }
+        ScriptError { shown, message, line: Some(line) }.of(&file.name)
+    }
+
+    /// Results give a line of the script itself, so the place of a companion's fault goes into the cause.
+    pub(crate) fn of(self, companion: &str) -> ScriptError {
+        if companion.is_empty() {
+            return self;
+        }
+        let line = self.line.map_or(String::new(), |line| format!(":{line}"));
+        ScriptError { message: format!("{companion}{line}: {}", self.message), line: None, ..self }
     }
 
     /// The cause alone, on one line.
@@ -40,9 +51,20 @@ impl ScriptError {
         &self.message
     }
 
+    /// A line of the script itself.
     pub fn line(&self) -> Option<u32> {
         self.line
     }
+}
+
+/// A message without its middle, if it quotes a long text.
+pub(crate) fn shortened(message: &str) -> String {
+    if message.len() <= MAX_MESSAGE {
+        return message.into();
+    }
+    let kept = MAX_MESSAGE / 3;
+    let (start, end) = (message.floor_char_boundary(kept), message.ceil_char_boundary(message.len() - kept));
+    format!("{}…{}", &message[..start], &message[end..])
 }
 
 /// A proposal that cannot be written safely, so that a person must make the edit.

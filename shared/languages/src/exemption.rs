@@ -17,24 +17,25 @@ pub(crate) struct Exemptions {
 impl Exemptions {
     pub fn of(files: &[SourceFile]) -> Exemptions {
         let mut exemptions = Exemptions::default();
-        for file in files {
-            let text = file.text.to_ascii_lowercase();
-            for (at, word) in text.match_indices("restring:") {
-                let line = file.line_around(at);
-                let before = text[line.start..at].trim_end();
-                let code = COMMENT_SIGNS.iter().find_map(|sign| before.strip_suffix(sign));
-                let order = text[at + word.len()..line.end].trim_start().strip_prefix("no-repair");
-                let (Some(code), Some(rest)) = (code, order) else { continue };
-                if rest.starts_with("-script") {
-                    exemptions.whole_script |= file.name.is_empty();
-                } else if code.trim().is_empty() {
-                    exemptions.lines.extend(next_statement(file, &text, at).map(|line| (file.name.clone(), line)));
-                } else {
-                    exemptions.lines.insert((file.name.clone(), file.line_of(at)));
+        files.iter().for_each(|file| exemptions.add(file));
+        exemptions
+    }
+
+    fn add(&mut self, file: &SourceFile) {
+        let text = file.text.to_ascii_lowercase();
+        let mut exempts_next = false;
+        for (number, line) in (1..).map_while(|number| Some((number, text[file.whole_line(number)?].trim()))) {
+            let is_code = !(line.is_empty() || line.starts_with(['\'', '#']) || line.starts_with("rem "));
+            for rest in orders(line) {
+                match rest.starts_with("-script") {
+                    true => self.whole_script |= file.name.is_empty(),
+                    false => exempts_next = true,
                 }
             }
+            if is_code && std::mem::take(&mut exempts_next) {
+                self.lines.insert((file.name.clone(), number));
+            }
         }
-        exemptions
     }
 
     /// Whether any line of this span is exempt.
@@ -47,9 +48,9 @@ impl Exemptions {
     }
 }
 
-fn next_statement(file: &SourceFile, lower_case: &str, offset: usize) -> Option<u32> {
-    let lines = (file.line_of(offset) + 1..).map_while(|line| Some((line, lower_case[file.whole_line(line)?].trim())));
-    let mut code =
-        lines.filter(|(_, text)| !(text.is_empty() || text.starts_with(['\'', '#']) || text.starts_with("rem ")));
-    code.next().map(|(line, _)| line)
+/// What follows each `restring: no-repair` that starts a comment in a line.
+fn orders(line: &str) -> impl Iterator<Item = &str> {
+    let starts_comment = |at: usize| COMMENT_SIGNS.iter().any(|sign| line[..at].trim_end().ends_with(sign));
+    let words = line.match_indices("restring:").filter(move |&(at, _)| starts_comment(at));
+    words.filter_map(|(at, word)| line[at + word.len()..].trim_start().strip_prefix("no-repair"))
 }

@@ -17,7 +17,10 @@ pub fn find_scripts(folder: &Path, options: &LoadOptions) -> io::Result<Vec<Path
     let mut scripts = Vec::new();
     let mut companions = HashSet::new();
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(may_hold_scripts) {
-        let entry = entry?;
+        let entry = match entry {
+            Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
+            entry => entry.map_err(|error| explained(&error))?,
+        };
         let path = entry.path();
         if !entry.file_type().is_file() || Language::of(path).is_none() || has_extension(path, &["qfl"]) {
             continue;
@@ -38,5 +41,18 @@ pub fn find_scripts(folder: &Path, options: &LoadOptions) -> io::Result<Vec<Path
 /// Hidden files are editors' and tools' own, and the output of an earlier run holds copies of the scripts.
 fn may_hold_scripts(entry: &DirEntry) -> bool {
     let is_output = entry.path().join("result.json").is_file() && entry.path().join("junit.xml").is_file();
-    entry.depth() == 0 || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_output)
+    entry.depth() == 0 || !(is_hidden(entry.path()) || is_output)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// What cannot be entered may hold scripts, so it is never passed over.
+fn explained(error: &walkdir::Error) -> io::Error {
+    let path = error.path().unwrap_or(Path::new("")).display();
+    io::Error::other(match error.io_error() {
+        Some(cause) => format!("cannot read {path}: {cause}"),
+        None => format!("the link {path} leads back to a folder above it"),
+    })
 }

@@ -1,8 +1,7 @@
 //! A file's bytes and its text, which turn into each other without loss.
 
 use std::{
-    fs::File,
-    io::Read,
+    fs, io,
     ops::Range,
     path::{Component, Path, PathBuf},
 };
@@ -12,7 +11,11 @@ use restring_model::Span;
 
 use crate::ScriptError;
 
-const MAX_FILE_MIB: u64 = 32;
+/// A syntax tree takes several times the memory of a table or a repository of the same size.
+const MAX_CODE_MIB: u64 = 8;
+const MAX_DATA_MIB: u64 = 32;
+pub(crate) const TABLES: [&str; 2] = ["csv", "tsv"];
+pub(crate) const REPOSITORIES: [&str; 1] = ["xml"];
 /// A script and its companions.
 pub(crate) const MAX_FILES: usize = 256;
 
@@ -30,12 +33,7 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub(crate) fn read(name: &str, path: &Path) -> Result<SourceFile, ScriptError> {
-        let mut bytes = Vec::new();
-        let limit = MAX_FILE_MIB << 20;
-        let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| ScriptError::in_file(path, error))? as u64 > limit {
-            return Err(ScriptError::in_file(path, format!("the file is larger than {MAX_FILE_MIB} MiB")));
-        }
+        let bytes = read_bytes(path).map_err(|error| ScriptError::in_file(path, error).of(name))?;
         SourceFile::decode(name, path, bytes)
     }
 
@@ -100,6 +98,22 @@ impl SourceFile {
     pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
         has_extension(&self.path, extensions)
     }
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let is_data = has_extension(path, &TABLES) || has_extension(path, &REPOSITORIES);
+    let limit = if is_data { MAX_DATA_MIB } else { MAX_CODE_MIB };
+    match path.metadata()? {
+        // Opening a pipe would wait for ever.
+        found if !found.is_file() => Err(io::Error::other("this is no regular file")),
+        found if found.len() > limit << 20 => Err(io::Error::other(format!("the file is larger than {limit} MiB"))),
+        _ => fs::read(path),
+    }
+}
+
+/// Whether a file holds a word, even if other parts of it are no text. None if it cannot be read.
+pub(crate) fn mentions(path: &Path, word: &str) -> Option<bool> {
+    Some(UTF_8.decode(&read_bytes(path).ok()?).0.contains(word))
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {

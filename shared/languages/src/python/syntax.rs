@@ -6,6 +6,10 @@ use tree_sitter::{Node, Parser, Tree};
 
 use crate::{ScriptError, SourceFile};
 
+/// Finding a node's parent takes as long as the node is deep.
+const MAX_NESTING: usize = 1000;
+const MAX_COMMENT_RUN: usize = 32;
+
 #[derive(Debug)]
 pub(crate) struct Code {
     tree: Tree,
@@ -16,10 +20,14 @@ impl Code {
         let mut parser = Parser::new();
         let failed = || ScriptError::in_file(&file.path, "the Python parser does not work");
         parser.set_language(&tree_sitter_python::LANGUAGE.into()).map_err(|_| failed())?;
-        let tree = parser.parse(&file.text, None).ok_or_else(failed)?;
-        let root = tree.root_node();
-        match root.has_error().then(|| descendants(root).find(|node| node.is_error() || node.is_missing())).flatten() {
-            Some(wrong) => Err(ScriptError::at(file, wrong.byte_range(), "this is not valid Python")),
+        let tree = parser.parse(without_comment_runs(&file.text), None).ok_or_else(failed)?;
+        let flaw = with_depths(tree.root_node()).find_map(|(node, depth)| match () {
+            _ if depth > MAX_NESTING => Some((node, format!("this is nested more than {MAX_NESTING} deep"))),
+            _ if node.is_error() || node.is_missing() => Some((culprit(node), "this is not valid Python".into())),
+            _ => None,
+        });
+        match flaw.map(|(node, message)| ScriptError::at(file, node.byte_range(), message)) {
+            Some(error) => Err(error),
             None => Ok(Code { tree }),
         }
     }
@@ -50,15 +58,47 @@ impl Code {
     }
 }
 
+/// The text with a long run of comments on few lines, since the parser reads on to a run's end from each of them.
+///
+/// No offset moves. Whether the `#` starts a comment or stands in a string, a space before it does as well as a line end.
+fn without_comment_runs(text: &str) -> Vec<u8> {
+    let (mut joined, mut run) = (Vec::<u8>::with_capacity(text.len()), 0);
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with('#') {
+            run += 1;
+            let gap = joined.iter_mut().rev().take_while(|byte| run > MAX_COMMENT_RUN && byte.is_ascii_whitespace());
+            gap.for_each(|byte| *byte = b' ');
+        } else if !line.trim().is_empty() {
+            run = 0;
+        }
+        joined.extend(line.bytes());
+    }
+    joined
+}
+
+/// An error can hold the sound statements before it too.
+fn culprit(error: Node<'_>) -> Node<'_> {
+    let is_sound =
+        |node: &Node<'_>| ["_statement", "_definition", "comment"].iter().any(|end| node.kind().ends_with(end));
+    error.children(&mut error.walk()).find(|node| !is_sound(node)).unwrap_or(error)
+}
+
 /// A node and all below it, in the order of the text.
 pub(crate) fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut cursor = node.walk();
-    std::iter::once(node).chain(std::iter::from_fn(move || {
-        if !cursor.goto_first_child() {
+    with_depths(node).map(|(node, _)| node)
+}
+
+fn with_depths(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, usize)> {
+    let (mut cursor, mut depth) = (node.walk(), 0);
+    std::iter::once((node, 0)).chain(std::iter::from_fn(move || {
+        if cursor.goto_first_child() {
+            depth += 1;
+        } else {
             while !cursor.goto_next_sibling() {
                 cursor.goto_parent().then_some(())?;
+                depth -= 1;
             }
         }
-        Some(cursor.node())
+        Some((cursor.node(), depth))
     }))
 }

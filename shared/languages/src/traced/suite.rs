@@ -1,9 +1,6 @@
 //! A Python script or a feature, with the suite's files that it uses.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use restring_model::Span;
 use tree_sitter::Node;
@@ -11,7 +8,7 @@ use tree_sitter::Node;
 use crate::{
     ScriptError, SourceFile,
     python::{Code, Literal, descendants, imported_files},
-    source::{MAX_FILES, has_extension, relative_name},
+    source::{MAX_FILES, has_extension, mentions, relative_name},
 };
 
 const PROJECT_SIGNS: [&str; 6] = [".git", "pyproject.toml", "setup.py", "pytest.ini", "behave.ini", "restring.toml"];
@@ -62,9 +59,7 @@ impl Suite {
             suite.codes.push(code);
             // A suite may import the application itself, which changes with every build and is none of the test.
             let is_suites = |path: &PathBuf| {
-                let drives = || {
-                    path.ends_with("conftest.py") || fs::read_to_string(path).is_ok_and(|text| text.contains("dogtail"))
-                };
+                let drives = || path.ends_with("conftest.py") || mentions(path, "dogtail") == Some(true);
                 path.starts_with(own) || path.starts_with(&root) && drives()
             };
             for path in found.into_iter().filter(is_suites) {

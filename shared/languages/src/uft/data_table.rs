@@ -1,6 +1,6 @@
 //! A data table, as a spreadsheet saves it in a CSV file.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -8,17 +8,12 @@ use crate::error::Flaw;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 
-#[derive(Debug)]
-pub(super) struct Cell {
-    pub text: String,
-    /// With its quotes.
-    pub range: Range<usize>,
-}
-
 #[derive(Debug, Default)]
 pub(super) struct DataTable {
-    columns: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
+    /// Each column's position, by its name in lower case.
+    columns: HashMap<String, usize>,
+    /// Where each cell stands, with its quotes.
+    pub rows: Vec<Vec<Range<usize>>>,
 }
 
 impl DataTable {
@@ -29,21 +24,22 @@ impl DataTable {
             .flexible(true)
             .delimiter(separator)
             .from_reader(&text.as_bytes()[start..]);
-        let mut table = DataTable::default();
+        let (mut table, mut width) = (DataTable::default(), 0);
         for record in reader.records() {
             let record = record.map_err(|error| Flaw::new(0..0, error))?;
             let row = cells(text, start + record.position().map_or(0, |position| position.byte() as usize), &record)?;
-            if row.iter().all(|cell| cell.text.trim().is_empty()) {
+            let mut filled = record.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty()).peekable();
+            if filled.peek().is_none() {
                 continue;
             }
-            if table.columns.is_empty() {
-                table.columns = row.iter().map(|cell| cell.text.trim().to_lowercase()).collect();
-                let repeats = |&at: &usize| !row[at].text.trim().is_empty() && table.column(&row[at].text) != Some(at);
-                if let Some(repeated) = (0..row.len().min(1024)).find(repeats) {
-                    return Err(Flaw::new(row[repeated].range.clone(), "two columns have this name"));
+            if width == 0 {
+                width = row.len();
+                let repeated = filled.find(|&(at, name)| table.columns.insert(name.to_lowercase(), at).is_some());
+                if let Some((at, _)) = repeated {
+                    return Err(Flaw::new(row[at].clone(), "two columns have this name"));
                 }
-            } else if let Some(stray) = row.iter().skip(table.columns.len()).find(|cell| !cell.text.trim().is_empty()) {
-                return Err(Flaw::new(stray.range.clone(), "this cell is beyond the last column"));
+            } else if let Some((at, _)) = filled.find(|&(at, _)| at >= width) {
+                return Err(Flaw::new(row[at].clone(), "this cell is beyond the last column"));
             } else {
                 table.rows.push(row);
             }
@@ -52,8 +48,7 @@ impl DataTable {
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
-        let name = name.trim().to_lowercase();
-        self.columns.iter().position(|column| *column == name)
+        self.columns.get(&name.trim().to_lowercase()).copied()
     }
 }
 
@@ -68,7 +63,7 @@ fn dialect(text: &str) -> (u8, usize) {
 }
 
 /// The reader tells where a record starts, and each field's text tells how long it is.
-fn cells(text: &str, start: usize, record: &StringRecord) -> Result<Vec<Cell>, Flaw> {
+fn cells(text: &str, start: usize, record: &StringRecord) -> Result<Vec<Range<usize>>, Flaw> {
     let mut start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
     let cells = record.iter().map(|field| {
         let rest = text.get(start..).unwrap_or_default();
@@ -78,7 +73,7 @@ fn cells(text: &str, start: usize, record: &StringRecord) -> Result<Vec<Cell>, F
         }
         let range = start..start + written.len();
         start = range.end + 1;
-        Ok(Cell { text: field.into(), range })
+        Ok(range)
     });
     cells.collect()
 }

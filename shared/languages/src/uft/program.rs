@@ -14,12 +14,10 @@ use super::{
 };
 use crate::{
     LoadOptions, ScriptError, SourceFile,
-    source::{MAX_FILES, has_extension, relative_name},
+    source::{MAX_FILES, REPOSITORIES, TABLES, has_extension, mentions, relative_name},
 };
 
 const CODE: [&str; 5] = ["vbs", "qfl", "mts", "qtp", "txt"];
-const TABLES: [&str; 2] = ["csv", "tsv"];
-const REPOSITORIES: [&str; 1] = ["xml"];
 
 #[derive(Debug)]
 pub(super) enum Content {
@@ -122,8 +120,7 @@ fn readable(folder: &Path, written: &str) -> Option<PathBuf> {
 fn beside(script: &SourceFile) -> impl Iterator<Item = PathBuf> + use<> {
     let (folder, stem) = (folder_of(script), script.path.file_stem().unwrap_or_default().to_string_lossy());
     let first = |names: &[&str]| names.iter().find_map(|name| locate(&folder, name));
-    let is_repository =
-        |path: &PathBuf| SourceFile::read("", path).is_ok_and(|file| file.text.contains("ObjectRepository"));
+    let is_repository = |path: &PathBuf| mentions(path, "ObjectRepository") != Some(false);
     let repository =
         first(&[&format!("{stem}.xml")]).filter(is_repository).or_else(|| first(&["ObjectRepository.xml"]));
     let tables = [&format!("{stem}.csv"), "Default.csv", "../Default.csv"];

@@ -2,11 +2,13 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use quick_xml::{Reader, events::Event};
 use roxmltree::{Document, Node};
 
 use crate::error::Flaw;
 
-const MAX_NESTING: usize = 64;
+/// Of nested elements, of one element's attributes, and of one text's CDATA sections.
+const MAX_COUNT: usize = 64;
 
 /// One property of an object or a checkpoint.
 #[derive(Clone, Debug)]
@@ -25,11 +27,13 @@ pub(super) struct Repository {
     /// By parent, class and logical name, both in lower case.
     names: HashMap<(Option<usize>, String, String), usize>,
     checkpoints: HashMap<String, Vec<Setting>>,
+    /// The object of each setting, by where that starts.
+    owners: HashMap<usize, usize>,
 }
 
 impl Repository {
     pub fn parse(text: &str) -> Result<Repository, Flaw> {
-        refuse_deep_nesting(text)?;
+        check_limits(text)?;
         let document = Document::parse(text).map_err(|error| {
             let line: usize = text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
             let column: usize = text[line..].chars().take(error.pos().col as usize - 1).map(char::len_utf8).sum();
@@ -55,6 +59,7 @@ impl Repository {
             let number = self.objects.len();
             self.names.insert((parent, class, name), number);
             self.objects.push(description(object));
+            self.owners.extend(self.objects[number].iter().map(|setting| (setting.range.start, number)));
             children(object, "ChildObjects").for_each(|below| self.add_objects(below, Some(number)));
         }
     }
@@ -68,32 +73,36 @@ impl Repository {
     }
 
     pub fn setting_at(&self, offset: usize) -> Option<&Setting> {
-        self.objects.iter().flatten().find(|setting| setting.range.start == offset)
+        self.objects[*self.owners.get(&offset)?].iter().find(|setting| setting.range.start == offset)
     }
 }
 
-/// The XML parser recurses, and has no limit of its own.
-fn refuse_deep_nesting(text: &str) -> Result<(), Flaw> {
-    let (mut depth, mut rest) = (0_usize, text);
-    while let Some(at) = rest.find('<') {
-        let tag = &rest[at..];
-        let sections = [("<![CDATA[", "]]>"), ("<!--", "-->"), ("<?", "?>")];
-        let section = sections.iter().find(|(opening, _)| tag.starts_with(opening));
-        let end = section.and_then(|(_, closing)| tag.find(closing)).unwrap_or(1);
-        let is_empty = || tag[1..].split('<').next().is_some_and(|tag| tag.trim_end().ends_with("/>"));
-        match section {
-            Some(_) if end == 1 => break,
-            None if tag.starts_with("</") => depth = depth.saturating_sub(1),
-            None if !is_empty() => depth += 1,
-            _ => {}
+/// The tree's parser recurses, takes quadratic time over attributes and sections, and gives no place for an early end.
+fn check_limits(text: &str) -> Result<(), Flaw> {
+    let mut reader = Reader::from_str(text);
+    let (mut depth, mut sections) = (0_usize, 0);
+    loop {
+        let at = text.floor_char_boundary(reader.buffer_position() as usize);
+        let refuse = |message: String| Err(Flaw::new(at..at, message));
+        match reader.read_event() {
+            Err(error) => return refuse(error.to_string()),
+            Ok(Event::Eof) if depth > 0 => return refuse("the file ends before its elements are closed".into()),
+            Ok(Event::Eof) => return Ok(()),
+            Ok(Event::Start(tag) | Event::Empty(tag)) if tag.attributes().with_checks(false).count() > MAX_COUNT => {
+                return refuse(format!("this has more than {MAX_COUNT} attributes"));
+            }
+            Ok(Event::Start(_)) if depth == MAX_COUNT => {
+                return refuse(format!("this is nested more than {MAX_COUNT} deep"));
+            }
+            Ok(Event::CData(_)) if sections == MAX_COUNT => {
+                return refuse(format!("this text has more than {MAX_COUNT} CDATA sections"));
+            }
+            Ok(Event::Start(_)) => (depth, sections) = (depth + 1, 0),
+            Ok(Event::End(_)) => (depth, sections) = (depth.saturating_sub(1), 0),
+            Ok(Event::CData(_)) => sections += 1,
+            Ok(_) => {}
         }
-        if depth > MAX_NESTING {
-            let at = text.len() - tag.len();
-            return Err(Flaw::new(at..at, format!("this is nested more than {MAX_NESTING} deep")));
-        }
-        rest = &tag[end..];
     }
-    Ok(())
 }
 
 fn children<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {

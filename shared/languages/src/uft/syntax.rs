@@ -1,6 +1,9 @@
 //! VBScript's syntax tree. Names are in lower case, and each node knows its bytes.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 #[derive(Debug)]
 pub(super) struct Expression {
@@ -124,7 +127,7 @@ pub(super) struct Layout {
     /// By where each statement starts.
     pub statements: HashMap<usize, Setting>,
     /// The strings in statements that load another file.
-    pub paths: Vec<String>,
+    pub paths: BTreeSet<String>,
 }
 
 /// How a statement stands among its neighbours.

@@ -107,7 +107,7 @@ fn a_data_table_runs_the_script_once_a_row_and_is_repaired_in_its_cell() {
 fn a_table_that_would_be_misread_is_refused_on_its_line() {
     for table in ["\nA,a\n1,2", "A\n1,2", "A\n\"1\n2"] {
         let script = load_files(&[("a.mts", br#"Window(DataTable("A")).Close"#), ("a.csv", table.as_bytes())]);
-        assert_eq!(script.unwrap_err().line(), Some(2), "{table}");
+        assert!(script.unwrap_err().message().starts_with("a.csv:2: "), "{table}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Expressions, and what each name in a chain stands for.
 
-use std::ops::Range;
+use std::{ops::Range, rc::Rc};
 
 use super::{
     Interpreter, Ran,
@@ -15,6 +15,7 @@ impl<'a> Interpreter<'a> {
         let range = &expression.range;
         self.deeper(|this| match &expression.kind {
             ExpressionKind::Text(text) => {
+                this.spend_bytes(text.len())?;
                 Ok(Value::Text(Text::literal(text, this.span(range.start + 1..range.end - 1))))
             }
             ExpressionKind::Number(number) => Ok(Value::Number(*number)),
@@ -36,7 +37,9 @@ impl<'a> Interpreter<'a> {
         expression: &'a Expression,
         convert: impl Fn(&Value) -> Result<T, String>,
     ) -> Ran<T> {
-        convert(&self.evaluate(expression)?).map_err(|message| self.fault(&expression.range, message))
+        let value = self.evaluate(expression)?;
+        self.spend_bytes(size(&value))?;
+        convert(&value).map_err(|message| self.fault(&expression.range, message))
     }
 
     pub(super) fn operate(&mut self, operator: &str, left: &Value, right: &Value, range: &Range<usize>) -> Ran<Value> {
@@ -44,7 +47,7 @@ impl<'a> Interpreter<'a> {
             self.note_comparison([left, right]);
         }
         let length = size(left) + size(right);
-        self.spend(length / 64)?;
+        self.spend_bytes(length)?;
         fits(length).and_then(|()| binary(operator, left, right)).map_err(|message| self.fault(range, message))
     }
 
@@ -65,6 +68,7 @@ impl<'a> Interpreter<'a> {
             None if chain.in_with => return Err(self.fault(&head.range, "only a `With` gives this dot an object")),
             _ => self.head(chain, is_statement)?,
         };
+        self.spend_bytes(copied(&value))?;
         for part in &chain.parts[used..] {
             value = match value {
                 Value::Object(object) => self.member(&object, part)?,
@@ -72,6 +76,7 @@ impl<'a> Interpreter<'a> {
                 _ => return Err(self.unknown(part, "member")),
             };
             value = self.indexed(value, part, 1)?;
+            self.spend_bytes(copied(&value))?;
         }
         let is_variable = used == chain.parts.len() && self.variable(&head.name).is_some();
         let calls_nothing = is_variable || matches!(value, Value::Object(_));
@@ -105,7 +110,7 @@ impl<'a> Interpreter<'a> {
                 let result = function(&part.name, &arguments).map_err(|message| self.fault(&part.range, message))?;
                 let result = result.ok_or_else(|| self.unknown(part, "class, function or variable"))?;
                 let joined = if part.name == "join" { arguments.first().map_or(0, size) } else { 0 };
-                self.spend((size(&result) + joined) / 64)?;
+                self.spend_bytes(size(&result) + joined)?;
                 (self.checked_nesting(result, part)?, 1)
             };
         Ok((self.indexed(value, part, lists_used)?, 1))
@@ -128,10 +133,23 @@ impl<'a> Interpreter<'a> {
     }
 }
 
+/// The bytes that a value does not share with the variable that it came from.
+fn copied(value: &Value) -> usize {
+    match value {
+        Value::Text(text) if Rc::strong_count(&text.string) > 1 => 0,
+        Value::Array(..) => 0,
+        _ => size(value),
+    }
+}
+
 fn size(value: &Value) -> usize {
     match value {
         Value::Text(text) => text.string.len(),
-        Value::Keys(keys) => keys.len(),
+        Value::Keys(text) | Value::Sheet(text) => text.len(),
+        Value::Object(object) => object.size,
+        Value::Description(settings) => {
+            settings.iter().map(|(key, value)| key.string.len() + value.string.len() + 2 * size_of::<Text>()).sum()
+        }
         Value::Array(items, _) => items.len() * size_of::<Value>(),
         _ => 0,
     }

@@ -19,10 +19,11 @@ use restring_model::{Expected, Failure, FailureKind, Origin, Place, PlacedStep, 
 
 use self::{utilities::Sheets, value::Value};
 use super::{Program, syntax::Procedure};
-use crate::Script;
+use crate::{Script, error::shortened};
 
 const MAX_STEPS: usize = 100_000;
-/// Each statement and value costs one, and so does each 64 bytes of a text that is built.
+/// Each statement and value costs one, and so do this many bytes that are built, copied or scanned.
+const BYTES_PER_WORK: usize = 64;
 const FREE_WORK: usize = 2_000_000;
 const WORK_PER_STEP: usize = 100;
 const MAX_DEPTH: usize = 160;
@@ -151,15 +152,19 @@ impl<'a> Interpreter<'a> {
     }
 
     fn fault(&self, range: &Range<usize>, message: impl ToString) -> Stop {
-        self.abort(FailureKind::Script, range, message)
+        self.abort(FailureKind::Script, range, shortened(&message.to_string()))
     }
 
     fn spend(&mut self, work: usize) -> Ran<()> {
         self.work += work;
         if self.work > FREE_WORK + self.steps * WORK_PER_STEP {
-            return Err(self.fault(&self.frame.statement, "the script computes without end"));
+            return Err(self.fault(&self.frame.statement, "the script computes too much, or without end"));
         }
         Ok(())
+    }
+
+    fn spend_bytes(&mut self, bytes: usize) -> Ran<()> {
+        self.spend(bytes / BYTES_PER_WORK)
     }
 
     fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Ran<T>) -> Ran<T> {
@@ -178,6 +183,8 @@ impl<'a> Interpreter<'a> {
         if self.steps > MAX_STEPS {
             return Err(self.fault(&self.frame.statement, format!("the script runs more than {MAX_STEPS} steps")));
         }
+        let PlacedStep { step, place } = &request.step;
+        self.spend_bytes(step.to_string().len() + (place.origins.len() + place.callers.len()) * size_of::<Origin>())?;
         let read = self.host.perform(request).map_err(|Halt| Stop::Halted)?;
         Ok(read.map_or(Value::Empty, Value::from))
     }

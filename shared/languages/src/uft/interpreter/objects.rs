@@ -30,6 +30,8 @@ pub(super) struct Object {
     /// The last link's class as it is written, in lower case.
     pub word: String,
     pub family: Family,
+    /// About how many bytes a copy takes.
+    pub size: usize,
     /// What the last link is in a repository.
     entry: Option<Entry>,
 }
@@ -69,7 +71,8 @@ impl<'a> Interpreter<'a> {
             let [path] = part.arguments() else { return Err(self.fault(&part.range, "`File` takes one path")) };
             let path = self.convert(path, Value::text)?;
             let origins = [call].into_iter().chain(path.literals).map(|span| Origin { link: Some(0), span }).collect();
-            let file = Object { file: Some(path.string.to_string()), origins, ..Object::default() };
+            let file =
+                Object { file: Some(path.string.to_string()), origins, size: path.string.len(), ..Object::default() };
             return Ok(Some(Value::Object(Rc::new(file))));
         }
         let Some((class, family)) = class_named(&part.name) else { return Ok(None) };
@@ -86,6 +89,7 @@ impl<'a> Interpreter<'a> {
         let (arguments, entry) = self.description(parent, part)?;
         let (mut terms, mut literals) = (Vec::new(), Vec::new());
         for argument in arguments {
+            object.size += argument.string.len() + argument.literals.len() * size_of::<Origin>();
             let read = term(&argument.string, class, family);
             // A repository also holds properties that only Windows has; the others must then suffice.
             let read = if entry.is_some() && !is_locatable(&argument.string, class, family) { Ok(None) } else { read };

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::uft::{
     companions::loads_a_file,
-    data_table::DataTable,
+    data_table::{DataTable, read_cell},
     program::Content,
     syntax::{Chain, Part},
 };
@@ -185,7 +185,9 @@ impl<'a> Interpreter<'a> {
         let position = if let Value::Number(_) = column { column.count()?.checked_sub(1) } else { table.column(&name) };
         let position = position.ok_or_else(|| format!("{} has no column {name:?}", file.name))?;
         let cells = table.rows.get(row).ok_or_else(|| format!("{} has no row {}", file.name, row + 1))?;
-        let cell = cells.get(position).map(|cell| Text::literal(&cell.text, file.span(cell.range.clone())));
+        let cell = cells
+            .get(position)
+            .map(|cell| Text::literal(&read_cell(&file.text[cell.clone()]), file.span(cell.clone())));
         Ok(Value::Text(cell.unwrap_or_default()))
     }
 

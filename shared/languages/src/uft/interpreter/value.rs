@@ -103,7 +103,7 @@ impl Value {
             Value::Number(number) => Ok(*number),
             Value::Text(text) => {
                 let number = text.string.trim().parse().ok().filter(|number: &f64| number.is_finite());
-                number.ok_or_else(|| format!("expected a number, not {:.40?}", text.string))
+                number.ok_or_else(|| format!("expected a number, not {:?}", text.string))
             }
             _ => Err("expected a number".into()),
         }

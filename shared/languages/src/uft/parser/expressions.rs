@@ -78,7 +78,7 @@ impl Parser<'_> {
 
     pub(super) fn chain(&mut self) -> Parsed<Chain> {
         let start = self.range().start;
-        let mut chain = Chain { in_with: self.take("."), parts: Vec::new() };
+        let mut chain = Chain { in_with: self.take("."), parts: Vec::with_capacity(1) };
         loop {
             let part = self.part()?;
             self.module.layout.chain_starts.insert(part.range.start, start);
