@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use tree_sitter::Node;
 
-use super::{Code, descendants};
+use super::{Code, bound_names, descendants};
 use crate::SourceFile;
 
 /// From a name to its assignment is one hop.
@@ -46,7 +46,7 @@ fn definitions<'a>(unit: Unit<'a>, identifier: Node<'a>, all: &[Unit<'a>]) -> Ve
     }
     let scope = code.scope(identifier.byte_range());
     let parameters = scope.child_by_field_name("parameters").filter(|_| !is_member);
-    if let Some(parameters) = parameters.filter(|&list| binds(file, list, name)) {
+    if let Some(parameters) = parameters.filter(|&list| bound_names(&file.text, list).contains(&name)) {
         let decorators = std::iter::successors(scope.prev_named_sibling(), Node::prev_named_sibling);
         let decorators = decorators
             .take_while(|node| node.kind() == "decorator" && file.text[node.byte_range()].contains("parametrize"));
@@ -54,38 +54,8 @@ fn definitions<'a>(unit: Unit<'a>, identifier: Node<'a>, all: &[Unit<'a>]) -> Ve
     }
     let within = |unit: Unit<'a>, root: Node<'a>| -> Vec<_> {
         let is_visible = |value: &Node<'_>| is_member || [root, *value].contains(&unit.2.scope(value.byte_range()));
-        assignments(unit.1, root, name).filter(is_visible).map(|value| (unit, value)).collect()
+        unit.2.values_of(name, root).filter(is_visible).map(|value| (unit, value)).collect()
     };
     let nearest = [scope, code.root()].into_iter().map(|root| within(unit, root)).find(|found| !found.is_empty());
     nearest.unwrap_or_else(|| all.iter().flat_map(|&other| within(other, other.2.root())).collect())
-}
-
-/// Whether the left side of an assignment, or a list of parameters, binds a name.
-pub(crate) fn binds(file: &SourceFile, targets: Node<'_>, name: &str) -> bool {
-    let mut open = vec![targets];
-    while let Some(node) = open.pop() {
-        match node.kind() {
-            "identifier" if &file.text[node.byte_range()] == name => return true,
-            "attribute" => open.extend(node.child_by_field_name("attribute")),
-            kind if kind.ends_with("_parameter") => open.extend(node.named_child(0)),
-            kind if kind.contains("pattern") || kind == "parameters" => {
-                open.extend(node.named_children(&mut node.walk()))
-            }
-            _ => {}
-        }
-    }
-    false
-}
-
-/// Each value that a name or an attribute is given below a node: by assignment, by a loop, or as a function.
-pub(crate) fn assignments<'a>(file: &SourceFile, below: Node<'a>, name: &str) -> impl Iterator<Item = Node<'a>> {
-    descendants(below).filter_map(move |node| match node.kind() {
-        "assignment" | "for_statement" | "for_in_clause" => node
-            .child_by_field_name("right")
-            .filter(|_| node.child_by_field_name("left").is_some_and(|left| binds(file, left, name))),
-        "function_definition" => {
-            Some(node).filter(|_| node.child_by_field_name("name").is_some_and(|own| binds(file, own, name)))
-        }
-        _ => None,
-    })
 }

@@ -1,9 +1,10 @@
 //! One parsed Python file.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use tree_sitter::{Node, Parser, Tree};
 
+use super::bindings::{Binding, bindings};
 use crate::{ScriptError, SourceFile};
 
 /// Finding a node's parent takes as long as the node is deep.
@@ -13,6 +14,7 @@ const MAX_COMMENT_RUN: usize = 32;
 #[derive(Debug)]
 pub(crate) struct Code {
     tree: Tree,
+    bindings: HashMap<String, Vec<Binding>>,
 }
 
 impl Code {
@@ -28,7 +30,7 @@ impl Code {
         });
         match flaw.map(|(node, message)| ScriptError::at(file, node.byte_range(), message)) {
             Some(error) => Err(error),
-            None => Ok(Code { tree }),
+            None => Ok(Code { bindings: bindings(&file.text, tree.root_node()), tree }),
         }
     }
 
@@ -44,6 +46,13 @@ impl Code {
     /// The node of this kind that has exactly this range.
     pub fn exactly(&self, range: Range<usize>, kind: &str) -> Option<Node<'_>> {
         self.around(range.clone()).take_while(|node| node.byte_range() == range).find(|node| node.kind() == kind)
+    }
+
+    /// Each value that a name or an attribute is given below a node.
+    pub fn values_of<'a>(&'a self, name: &str, below: Node<'_>) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        let (all, outer) = (self.bindings.get(name).into_iter().flatten(), below.byte_range());
+        let inside = all.filter(move |value| outer.start <= value.range.start && value.range.end <= outer.end);
+        inside.filter_map(|value| self.exactly(value.range.clone(), value.kind))
     }
 
     /// The statements around a range, innermost first.

@@ -138,6 +138,7 @@ pub(super) struct Setting {
     pub parent: Option<usize>,
     pub is_call: bool,
     pub is_procedure: bool,
+    pub holds_statements: bool,
     pub starts_line: bool,
     pub ends_line: bool,
     /// It stands in an `If` that has no `End If`.

@@ -1,11 +1,14 @@
 //! Writes a proposal into Python and feature files.
 
+mod expected;
 mod feature_steps;
 mod lines;
 mod python_steps;
 mod rename;
 mod sought;
 mod spelling;
+
+use std::{cell::OnceCell, collections::HashSet};
 
 use restring_model::{Change, PlacedStep, Record, Span};
 use tree_sitter::Node;
@@ -19,7 +22,7 @@ use crate::{
 };
 
 pub(crate) fn edit(script: &Script, suite: &Suite, proposal: &[Change], seen: &[Record]) -> Result<Script, EditError> {
-    let editor = Editor { script, suite, seen, proposal };
+    let editor = Editor { script, suite, seen, proposal, expected_names: OnceCell::new(), handles: OnceCell::new() };
     // A step that no edit of its strings can mend is written anew.
     let mut changes = Vec::new();
     let mut claims = Vec::new();
@@ -52,6 +55,9 @@ struct Editor<'a> {
     suite: &'a Suite,
     seen: &'a [Record],
     proposal: &'a [Change],
+    /// Both are gathered once, since that takes a pass over the whole suite.
+    expected_names: OnceCell<HashSet<&'a str>>,
+    handles: OnceCell<Vec<Span>>,
 }
 
 /// The origins of one link, or of a step's argument.

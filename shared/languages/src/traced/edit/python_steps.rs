@@ -1,11 +1,13 @@
 //! Spells a step with dogtail, in the manner of the code around it.
 
+use std::collections::HashSet;
+
 use restring_model::{Action, Class, PlacedStep, Role, Span, Step};
 use tree_sitter::Node;
 
 use super::{Editor, sought::Sought};
 use crate::{
-    python::{Literal, assignments, binds, descendants, quote},
+    python::{Literal, bound_names, descendants, quote},
     traced::roles::{name_of, role_named},
 };
 
@@ -62,48 +64,53 @@ impl<'a> Editor<'a> {
         (is_plain && gives_node && !LOOK_UPS.contains(&method)).then_some(Wrapper { method, takes_pattern })
     }
 
-    pub(super) fn manner(&self, at: &Span, beside: &PlacedStep) -> Manner<'a> {
-        let (file, sources) = (self.file(at), self.link_sources(beside));
-        let first_look_up = |step: &PlacedStep| {
+    /// The expressions that may stand for the application: what steps first search below, and what is set to one.
+    fn find_handles(&self) -> Vec<Span> {
+        let is_name = |node: &Node<'_>| matches!(node.kind(), "identifier" | "attribute");
+        let first_receiver = |step: &PlacedStep| {
             let (link, call) =
                 self.link_sources(step).iter().enumerate().find_map(|(link, source)| Some((link, source.call?)))?;
-            let (receiver, method) = self.method(call).filter(|_| call.file == at.file)?;
-            (LOOK_UPS.contains(&method) || self.wrapper(step, link).is_some()).then_some(receiver)
+            let (receiver, method) = self.method(call).filter(|(receiver, _)| is_name(receiver))?;
+            let looks_up = LOOK_UPS.contains(&method) || self.wrapper(step, link).is_some();
+            looks_up.then(|| self.file(call).span(receiver.byte_range()))
         };
-        let receivers = self.proposal.iter().filter_map(|change| first_look_up(change.old_step()?));
-        let code = self.code(at);
-        let assigned = code.into_iter().flat_map(|code| descendants(code.root())).filter_map(|node| {
-            let value = node
-                .child_by_field_name("right")
-                .filter(|value| node.kind() == "assignment" && value.kind() == "call")?;
-            file.text[value.child_by_field_name("function")?.byte_range()]
-                .ends_with(".application")
-                .then(|| node.child_by_field_name("left"))?
-        });
-        let in_scope = |handle: &Node<'a>| {
-            let Some(code) = code else { return false };
-            let (scope, name) = (
-                code.scope(at.start..at.end),
-                file.text[handle.byte_range()].split(['.', '(']).next().unwrap_or_default(),
-            );
-            let is_parameter = scope.child_by_field_name("parameters").is_some_and(|list| binds(file, list, name));
-            let is_set_here = |value: Node<'_>| match code.scope(value.byte_range()) {
-                own if own == scope => value.end_byte() < at.start,
-                own => own == code.root(),
-            };
-            is_parameter || assignments(file, code.root(), name).any(is_set_here)
-        };
-        let handle = receivers
-            .chain(assigned)
-            .filter(|handle| matches!(handle.kind(), "identifier" | "attribute"))
-            .find(in_scope);
+        let mut handles: Vec<Span> =
+            self.proposal.iter().filter_map(|change| first_receiver(change.old_step()?)).collect();
+        for (_, file, code) in self.suite.units(self.script.files()) {
+            let assigned = descendants(code.root()).filter(|node| node.kind() == "assignment").filter_map(|node| {
+                let function = node.child_by_field_name("right")?.child_by_field_name("function")?;
+                node.child_by_field_name("left").filter(|_| file.text[function.byte_range()].ends_with(".application"))
+            });
+            handles.extend(assigned.filter(is_name).map(|name| file.span(name.byte_range())));
+        }
+        let mut known = HashSet::new();
+        handles.retain(|handle| known.insert((handle.file.clone(), self.text(handle))));
+        handles
+    }
+
+    /// Whether the variable that an expression starts with has a value at this place.
+    fn is_in_scope(&self, expression: &Span, at: &Span) -> bool {
+        let Some(code) = self.code(at).filter(|_| expression.file == at.file) else { return false };
+        let name = self.text(expression).split(['.', '(']).next().unwrap_or_default();
+        let scope = code.scope(at.start..at.end);
+        let parameters = scope.child_by_field_name("parameters");
+        let is_local = |value: Node<'_>| value.end_byte() < at.start && code.scope(value.byte_range()) == scope;
+        let is_global = |value: Node<'_>| code.scope(value.byte_range()) == code.root();
+        parameters.is_some_and(|list| bound_names(&self.file(at).text, list).contains(&name))
+            || code.values_of(name, scope).any(is_local)
+            || scope != code.root() && code.values_of(name, code.root()).any(is_global)
+    }
+
+    pub(super) fn manner(&self, at: &Span, beside: &PlacedStep) -> Manner<'a> {
+        let sources = self.link_sources(beside);
+        let handles = self.handles.get_or_init(|| self.find_handles());
         let literal =
             sources.iter().flat_map(|source| &source.literals).find_map(|literal| Literal::parse(self.text(literal)));
         Manner {
-            handle: handle.map(|handle| &file.text[handle.byte_range()]),
+            handle: handles.iter().find(|handle| self.is_in_scope(handle, at)).map(|handle| self.text(handle)),
             wrapper: (0..sources.len()).rev().find_map(|link| self.wrapper(beside, link)),
             quote_sign: literal.map_or('"', |literal| literal.quote_sign()),
-            text: &file.text,
+            text: &self.file(at).text,
         }
     }
 

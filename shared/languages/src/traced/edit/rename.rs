@@ -6,7 +6,7 @@ use super::{Editor, Sources, python_steps::LOOK_UPS, sought::Sought};
 use crate::{
     editing::{Claim, Pairing, TextEdit, align, refit},
     gherkin,
-    python::{Literal, descendants},
+    python::Literal,
     traced::roles::{name_of, role_named},
 };
 
@@ -180,40 +180,5 @@ impl Editor<'_> {
         let text = manner.chain(&sought).filter(|_| finds_one && manner.handle.is_some() && !opens_menu)?;
         let holds = self.sources(old, None).literals.into_iter().cloned().collect();
         Some(Claim { edits: vec![TextEdit::new(call.clone(), text)], holds })
-    }
-
-    /// Whether a literal is also what some assertion compares with, so that editing it would change an expected value.
-    fn is_also_expected(&self, literal: &Span) -> bool {
-        let file = self.file(literal);
-        let Some(code) = self.code(literal) else {
-            return gherkin::is_also_a_value(file, &(literal.start..literal.end));
-        };
-        let holder = code
-            .around(literal.start..literal.end)
-            .find(|node| matches!(node.kind(), "assignment" | "for_statement" | "call"));
-        let Some(target) = holder.and_then(|holder| holder.child_by_field_name("left")) else { return false };
-        let names: Vec<&str> =
-            file.text[target.byte_range()].split(',').filter_map(|name| name.trim().rsplit('.').next()).collect();
-        self.suite.units(self.script.files()).into_iter().any(|(_, file, code)| {
-            let uses = descendants(code.root())
-                .filter(|node| node.kind() == "identifier" && names.contains(&&file.text[node.byte_range()]));
-            uses.into_iter().any(|name| {
-                let called = code
-                    .around(name.byte_range())
-                    .find(|node| node.kind() == "argument_list")
-                    .and_then(|list| list.prev_sibling());
-                let method =
-                    called.map_or("", |called| file.text[called.byte_range()].rsplit('.').next().unwrap_or_default());
-                let is_asserted = code
-                    .statements(name.byte_range())
-                    .next()
-                    .is_some_and(|statement| statement.kind() == "assert_statement");
-                let is_sought = LOOK_UPS.contains(&method)
-                    || method.starts_with("find")
-                    || method.ends_with("Predicate")
-                    || method == "isChild";
-                method.starts_with("assert") || is_asserted && !is_sought
-            })
-        })
     }
 }

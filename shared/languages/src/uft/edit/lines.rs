@@ -14,9 +14,8 @@ impl Editor<'_> {
         let write = |anchor: &Anchor, beside: &PlacedStep, steps: &[&Step]| {
             let setting = self.setting(&anchor.statement)?;
             // A step in a condition runs before the block that the statement goes on to.
-            let is_after_block =
-                !setting.is_call && anchor.statement == beside.place.statement && anchor.side == Side::After;
-            let runs_block = is_after_block && self.holds_statements(&anchor.statement);
+            let runs_block =
+                setting.holds_statements && anchor.statement == beside.place.statement && anchor.side == Side::After;
             (!runs_block).then(|| steps.iter().map(|step| self.spell(step, anchor, beside, in_full)).collect())
         };
         let insertions = flow.insertions(|statement| self.blocks(statement), write)?;
@@ -27,11 +26,6 @@ impl Editor<'_> {
         };
         let inserted: Vec<TextEdit> = insertions.into_iter().map(insert).collect();
         Ok(inserted.into_iter().chain(removals.into_iter().map(|statement| self.remove(statement))).collect())
-    }
-
-    fn holds_statements(&self, statement: &Span) -> bool {
-        self.layout(statement)
-            .is_some_and(|layout| layout.statements.values().any(|inner| inner.parent == Some(statement.start)))
     }
 
     fn blocks(&self, statement: &Span) -> Vec<Span> {
@@ -51,13 +45,11 @@ impl Editor<'_> {
                 origins(&beside.place, None).0.filter(|_| !in_full && anchor.statement == beside.place.statement)?;
             let (end, kept) = self.shared_start(beside, step)?;
             let start = &self.file(method).text[self.chain_start(method)?..end];
-            let is_renamed = self.proposal.iter().any(|change| {
-                change.old_step().is_some_and(|old| std::ptr::eq(old, beside))
-                    && change
-                        .new_step()
-                        .and_then(Step::locator)
-                        .is_none_or(|new| !new.0.starts_with(step.locator().map_or(&[][..], |chain| &chain.0[..kept])))
-            });
+            let shared = step.locator().map_or(&[][..], |chain| &chain.0[..kept]);
+            let is_renamed = self
+                .new_steps
+                .get(&std::ptr::from_ref(beside))
+                .is_some_and(|new| new.and_then(Step::locator).is_none_or(|new| !new.0.starts_with(shared)));
             (!is_renamed && !start.contains(['\n', '\r']))
                 .then(|| format!("{start}{}", style.objects(&step.target, kept)))
         };

@@ -4,7 +4,7 @@ mod lines;
 mod literals;
 mod rewrite;
 
-use std::{mem::discriminant, ops::Range};
+use std::{collections::HashMap, mem::discriminant, ops::Range};
 
 use restring_model::{Action, Change, Class, PlacedStep, SECRET_MASK, Span, Step};
 
@@ -47,7 +47,11 @@ fn write(script: &Script, program: &Program, proposal: &[Change]) -> Result<Scri
     let old: Vec<&PlacedStep> = proposal.iter().filter_map(Change::old_step).collect();
     let foreseen =
         old.len() <= forecast.len() && old.iter().zip(forecast).all(|(ran, due)| alike(&ran.step, &due.step));
-    let editor = Editor { script, program, proposal, rest: foreseen.then(|| &forecast[old.len()..]) };
+    let new_steps = proposal
+        .iter()
+        .filter_map(|change| Some((std::ptr::from_ref(change.old_step()?), change.new_step())))
+        .collect();
+    let editor = Editor { script, program, proposal, new_steps, rest: foreseen.then(|| &forecast[old.len()..]) };
     // A literal may serve in ways that no step shows, and then only the statements themselves can be edited.
     editor.write(false).or_else(|error| editor.write(true).or(Err(error)))
 }
@@ -56,6 +60,8 @@ struct Editor<'a> {
     script: &'a Script,
     program: &'a Program,
     proposal: &'a [Change],
+    /// What becomes of each old step, by its address in the proposal, since a loop runs equal ones.
+    new_steps: HashMap<*const PlacedStep, Option<&'a Step>>,
     /// The steps after the proposal's last, if the run went as foreseen.
     rest: Option<&'a [PlacedStep]>,
 }

@@ -11,6 +11,7 @@ impl Parser<'_> {
     pub(super) fn statement(&mut self) -> Parsed<Statement> {
         let start = self.range().start;
         let starts_line = self.position == 0 || self.tokens[self.position - 1].kind == Kind::LineEnd;
+        let earlier = self.module.layout.statements.len();
         self.open.push(start);
         let kind = self.nested(Self::statement_kind)?;
         self.open.pop();
@@ -23,6 +24,7 @@ impl Parser<'_> {
             parent: self.open.last().copied(),
             is_call: matches!(kind, StatementKind::Call(_)),
             is_procedure: matches!(kind, StatementKind::Declaration),
+            holds_statements: self.module.layout.statements.len() > earlier,
             starts_line,
             ends_line: self.at_line_end(),
             in_short_if: self.in_short_if,
