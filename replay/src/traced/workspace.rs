@@ -148,8 +148,7 @@ impl<'a> Workspace<'a> {
         };
         let mut words =
             if configured.is_empty() { usual.iter().map(|&word| word.into()).collect() } else { configured.to_vec() };
-        let program = absolute(&words[..1]);
-        words.splice(..1, program);
+        words[0] = in_real_folder(&words[0]).unwrap_or_else(|| words[0].clone());
         if !words.iter().any(|word| word.contains(SCRIPT_PLACEHOLDER)) {
             words.push(SCRIPT_PLACEHOLDER.into());
         }
@@ -162,6 +161,13 @@ fn absolute(words: &[String]) -> Vec<String> {
     let is_path = |word: &&String| Path::new(word).is_file() && word.contains(['/', '.']);
     let fixed = |word: &String| Some(std::path::absolute(Some(word).filter(is_path)?).ok()?.to_str()?.to_owned());
     words.iter().map(|word| fixed(word).unwrap_or_else(|| word.clone())).collect()
+}
+
+/// The sandbox cannot show a folder by a link to it. A virtual environment's Python must itself stay a link.
+fn in_real_folder(program: &str) -> Option<String> {
+    let path = PathBuf::from(absolute(&[program.into()]).pop()?);
+    let folder = path.parent().filter(|_| path.is_absolute())?.canonicalize().ok()?;
+    folder.join(path.file_name()?).to_str().map(String::from)
 }
 
 /// The folder that a program needs: its virtual environment, or else its own.
