@@ -1,6 +1,6 @@
 //! Rule 3 for a check that something is absent: it follows a rename, or it would pass for ever.
 
-use restring_model::{Link, Locator, Node, Property, Record, Term, Value};
+use restring_model::{Action, Link, Locator, Node, Property, Record, Term, Value};
 
 use super::{Fault, Ruling, identity::title, object};
 use crate::{
@@ -9,8 +9,7 @@ use crate::{
 };
 
 fn checks_absence(record: &Record) -> bool {
-    use restring_model::Action::{Check, Read};
-    matches!(record.step.action, Check(Property::Exists, _) | Read(Property::Exists))
+    matches!(record.step.action, Action::Check(Property::Exists, _) | Action::Read(Property::Exists))
         && record.read == Some(Value::Bool(false))
         && record.step.locator().is_some()
 }
@@ -52,7 +51,7 @@ pub fn judge(case: &Case<'_>, run: &Run, at: usize) -> Ruling {
         }
     } else if !run.moves[at].is_kept(case)
         && run.moves[at].basis.entry().is_none()
-        && old.step.locator().and_then(|l| l.0.last()) != Some(link)
+        && old.step.locator().and_then(|locator| locator.0.last()) != Some(link)
     {
         return object(at, Fault::Misplaced, "nothing shows that it still names the same widget");
     }

@@ -26,7 +26,11 @@ pub fn matched_for<'a>(case: &Case<'_>, old: &'a Record, new: &'a Screen) -> Mat
     let is_row =
         last.is_some() && old.target().is_some_and(|node| node.ancestors().any(|above| above.class() == Class::Table));
     // A pattern with words in it, such as `Total: .*`, names the label by what is not its value.
-    let has_words = |term: &Term| matches!(term, Term::Matches(Attribute::Name, pattern) if Words::of(pattern.as_str()).stems().iter().any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)));
+    let is_word = |stem: &String| stem.len() > 2 && stem.chars().all(char::is_alphabetic);
+    let has_words = |term: &Term| match term {
+        Term::Matches(Attribute::Name, pattern) => Words::of(pattern.as_str()).stems().iter().any(is_word),
+        _ => false,
+    };
     // Either vouches for a label only while the script's own link still finds one.
     let still_finds = |link: &&Link| new.windows().any(|window| !link.matches(new, Some(window)).is_empty());
     let by_value =

@@ -72,22 +72,17 @@ pub(crate) fn shortened(message: &str) -> String {
 #[error("{message}")]
 pub struct EditError {
     message: String,
-    at: Span,
+    line: u32,
 }
 
 impl EditError {
     pub(crate) fn new(at: &Span, reason: impl AsRef<str>) -> EditError {
         let file = if at.file.is_empty() { String::new() } else { format!(" of {}", at.file) };
-        EditError { message: format!("line {}{file} {}", at.line, reason.as_ref()), at: at.clone() }
+        EditError { message: format!("line {}{file} {}", at.line, reason.as_ref()), line: at.line }
     }
 
     pub fn line(&self) -> u32 {
-        self.at.line
-    }
-
-    /// The file, as [`Span::file`] names it.
-    pub fn file(&self) -> &str {
-        &self.at.file
+        self.line
     }
 }
 

@@ -8,14 +8,19 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Language, LoadOptions, Script, source::has_extension};
+use crate::{
+    LoadOptions, Script,
+    script::Language,
+    source::{has_extension, real},
+};
 
 /// Every script below a folder, sorted: no libraries, step files or other companions.
 ///
 /// A script that cannot be read is listed, so that its error is reported.
 pub fn find_scripts(folder: &Path, options: &LoadOptions) -> io::Result<Vec<PathBuf>> {
     let mut scripts = Vec::new();
-    let mut companions = HashSet::new();
+    // Each script with each file that it uses.
+    let mut uses = HashSet::new();
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(may_hold_scripts) {
         let entry = match entry {
             Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
@@ -27,15 +32,25 @@ pub fn find_scripts(folder: &Path, options: &LoadOptions) -> io::Result<Vec<Path
         }
         let script = Script::parse(path, options);
         if let Ok(script) = &script {
-            companions.extend(script.files()[1..].iter().filter_map(|file| file.path.canonicalize().ok()));
+            let user = real(path);
+            uses.extend(script.files()[1..].iter().map(|file| (user.clone(), real(&file.path))));
         }
         if !script.is_ok_and(|script| script.is_library()) {
             scripts.push(entry.into_path());
         }
     }
-    scripts.retain(|path| !path.canonicalize().is_ok_and(|path| companions.contains(&path)));
+    // Of files that load each other, none would be left to run or to be refused.
+    let one_way = uses.iter().filter(|(user, used)| !uses.contains(&(used.clone(), user.clone())));
+    let companions: HashSet<&PathBuf> = one_way.map(|(_, used)| used).collect();
+    scripts.retain(|path| is_named_as_test(path) || !companions.contains(&real(path)));
     scripts.sort();
     Ok(scripts)
+}
+
+/// Importing such a file, as for one of its helpers, runs none of its tests.
+fn is_named_as_test(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    has_extension(path, &["py"]) && (stem.starts_with("test_") || stem.ends_with("_test"))
 }
 
 /// Hidden files are editors' and tools' own, and the output of an earlier run holds copies of the scripts.

@@ -13,7 +13,7 @@ mod uft;
 
 pub use error::{EditError, ScriptError};
 pub use find::find_scripts;
-pub use script::{Language, LoadOptions, Script};
+pub use script::{LoadOptions, Script};
 pub use source::SourceFile;
 pub use traced::{Call, Frame, LinkSource, Runner, Suite, role_named};
 pub use uft::{Halt, Host, Request, parse_step, write_script};

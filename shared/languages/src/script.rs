@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use restring_model::{Change, Failure, FailureKind, Place, PlacedStep, Record, digest};
+use restring_model::{Change, Failure, FailureKind, Place, PlacedStep, Record, Span, digest};
 
 use crate::{
     EditError, Host, ScriptError, SourceFile,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
+pub(crate) enum Language {
     /// QTP/UFT's VBScript, of which the core language is a part.
     Uft,
     /// Python with dogtail.
@@ -28,7 +28,7 @@ pub enum Language {
 }
 
 impl Language {
-    pub(crate) fn of(path: &Path) -> Option<Language> {
+    pub fn of(path: &Path) -> Option<Language> {
         let known: [(&[&str], _); 3] = [
             (&["qtp", "mts", "vbs", "qfl"], Language::Uft),
             (&["py"], Language::Python),
@@ -73,7 +73,7 @@ impl Script {
     }
 
     /// Reads a script and its companions, and checks their syntax alone.
-    pub fn parse(path: &Path, options: &LoadOptions) -> Result<Script, ScriptError> {
+    pub(crate) fn parse(path: &Path, options: &LoadOptions) -> Result<Script, ScriptError> {
         Script::starting_with(SourceFile::read("", path)?, options)
     }
 
@@ -109,10 +109,6 @@ impl Script {
             Body::Traced(suite) => Body::Traced(suite.reread(&files)?),
         };
         Script::new(files, body).runnable()
-    }
-
-    pub fn language(&self) -> Language {
-        Language::of(&self.files()[0].path).unwrap_or(Language::Uft)
     }
 
     /// What it takes to run a Python script or a feature. None for a script that [`Script::interpret`] runs.
@@ -185,7 +181,7 @@ impl Script {
         }
     }
 
-    pub(crate) fn exempts(&self, span: &restring_model::Span) -> bool {
+    pub(crate) fn exempts(&self, span: &Span) -> bool {
         self.is_exempt() || self.0.exemptions.cover(self.files(), span)
     }
 

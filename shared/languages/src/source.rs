@@ -130,9 +130,13 @@ pub(crate) fn file_of<'a>(files: &'a [SourceFile], span: &Span) -> Option<&'a So
     files.iter().find(|file| file.name == span.file && file.text.get(span.start..span.end).is_some())
 }
 
+/// The path without links, if it is there.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.into())
+}
+
 /// A file's path from a folder, as spans name it.
 pub(crate) fn relative_name(folder: &Path, path: &Path) -> String {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.into());
     let (folder, path) = (real(folder), real(path));
     let shared = folder.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);

@@ -10,7 +10,10 @@ fn companions_and_helpers_are_no_scripts() {
         ("Login/Action1/Script.mts", "ExecuteFile \"..\\..\\lib\\start.vbs\"\nWindow(\"W\").Close"),
         ("broken.QTP", "Window(\"W"),
         ("features/open.feature", "Feature: Open"),
+        ("loop/a.qtp", "ExecuteFile \"b.qtp\""),
+        ("loop/b.qtp", "ExecuteFile \"a.qtp\""),
         ("ui/flat.py", "from dogtail.tree import root\nimport names\nroot.child(names.SAVE).click()"),
+        ("ui/test_close.py", "from test_save import test_save\ndef test_close(app):\n    test_save(app)"),
         ("ui/test_save.py", "def test_save(app):\n    app.button('Save').click()"),
     ];
     let others = [

@@ -9,6 +9,7 @@ use std::{
 };
 
 use super::syntax::Chain;
+use crate::source::real;
 
 /// When a folder last changed, and its entries by their names in lower case.
 type Listing = (SystemTime, HashMap<String, OsString>);
@@ -49,7 +50,7 @@ pub(super) fn locate(folder: &Path, written: &str) -> Option<PathBuf> {
 /// UFT keeps an action's name in a binary file, so a renamed one is found only if the test has no other.
 pub(super) fn action(folder: &Path, name: &str) -> Option<PathBuf> {
     let script = |action: &str| descend(folder, &["..", action, "Script.mts"]);
-    let is_driver = || Path::new(".").join(folder).canonicalize().is_ok_and(|folder| folder.ends_with("Action0"));
+    let is_driver = || real(folder).ends_with("Action0");
     let only = || script("Action1").filter(|_| is_driver() && script("Action2").is_none());
     Some(name)
         .filter(|name| !name.is_empty() && !name.contains(['.', '/', '\\']))
