@@ -3,7 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use common::{Project, python, repo};
+use common::{Output, Project, python, repo};
 
 const QUICK: &str = "from dogtail.config import config
 config.load({'actionDelay': 0, 'defaultDelay': 0, 'searchBackoffDuration': 0.05, 'searchCutoffCount': 5})
@@ -15,13 +15,17 @@ config.action_delay = config.default_delay = 0
 config.search_back_off_delay, config.search_cut_off_limit = 0.05, 5
 ";
 
+fn run(project: &Project, options: &[&str]) -> Output {
+    let (old, new) = (python("demo/pms.py 1"), python("demo/pms.py 2"));
+    let run = ["run", "--old-app", &old, "--app", &new, "--rip-budget", "0", "--timeout", "3", "suite"];
+    project.restring(&[&run[..], options].concat())
+}
+
 /// Repairs the first file, and gives the lines that the patch removes and adds.
 fn repair(files: &[(&str, &str)], options: &[&str]) -> Vec<String> {
     let project = Project::new();
     files.iter().for_each(|(name, text)| project.write(&format!("suite/{name}"), text));
-    let (old, new) = (python("demo/pms.py 1"), python("demo/pms.py 2"));
-    let run = ["run", "--old-app", &old, "--app", &new, "--rip-budget", "0", "--timeout", "3", "suite"];
-    project.restring(&[&run[..], options].concat()).exits(0);
+    run(&project, options).exits(0);
     assert_eq!(project.statuses("restring-out"), [format!("{} repaired", files[0].0)]);
     let is_change = |line: &&str| line.starts_with(['-', '+']) && !line.starts_with("---") && !line.starts_with("+++");
     project.read("restring-out/repairs.patch").lines().filter(is_change).map(String::from).collect()
@@ -124,4 +128,38 @@ def fill(context, label, text):
         repair(&[("members.feature", feature), ("steps/common.py", steps), ("environment.py", QUICK)], &[]),
         [r#"+    * Left click "Yes" "push button""#, "-      | Character |", "+      | Role |"]
     );
+}
+
+#[test]
+fn a_name_that_is_an_expected_value_too_is_left_to_a_person() {
+    let helper = r#"from dogtail.tree import root
+
+def fill(label):
+    root.child("Open Project").doActionNamed("click")
+    root.child("Add Member").click()
+    dialog = root.child(roleName="dialog")
+    dialog.childLabelled("Name").text = "Farid"
+    dialog.childLabelled("E-mail").text = "farid@example.org"
+    field = dialog.childLabelled(label)
+    field.text = "Analyst"
+    assert field.labeler.name == label
+    dialog.button("Finish Member").click()
+"#;
+    let steps =
+        "from behave import step\nimport quick, form\nstep('Fill \"{label}\"')(lambda _, label: form.fill(label))\n";
+    let files = [
+        ("call.py", "import quick, form\nform.fill('Character')\n"),
+        ("step.feature", "Feature: A\n  Scenario: B\n    * Fill \"Character\"\n"),
+        (
+            "test_rows.py",
+            "import pytest, quick, form\n@pytest.mark.parametrize('label', ['Character'])\ndef test(label):\n    form.fill(label)\n",
+        ),
+    ];
+    let project = Project::new();
+    for (name, text) in files.iter().chain(&[("form.py", helper), ("quick.py", QUICK), ("steps/all.py", steps)]) {
+        project.write(&format!("suite/{name}"), text);
+    }
+    run(&project, &[]).exits(4);
+    assert_eq!(project.statuses("restring-out"), files.map(|(name, _)| format!("{name} needs-review")));
+    assert_eq!(project.read("restring-out/repairs.patch"), "");
 }

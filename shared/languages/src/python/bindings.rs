@@ -39,6 +39,7 @@ pub(crate) fn bound_names<'a>(text: &'a str, targets: Node<'_>) -> Vec<&'a str> 
         match node.kind() {
             "identifier" => names.push(&text[node.byte_range()]),
             "attribute" => open.extend(node.child_by_field_name("attribute")),
+            "subscript" => open.extend(node.child_by_field_name("value")),
             kind if kind.ends_with("_parameter") => open.extend(node.named_child(0)),
             kind if kind.contains("pattern") || kind == "parameters" => {
                 open.extend(node.named_children(&mut node.walk()))

@@ -7,7 +7,7 @@ mod resolve;
 mod syntax;
 
 pub(crate) use bindings::bound_names;
-pub(crate) use imports::imported_files;
+pub(crate) use imports::{imported_files, imports};
 pub(crate) use literal::{Literal, quote};
 pub(crate) use resolve::strings_in;
 pub(crate) use syntax::{Code, descendants};

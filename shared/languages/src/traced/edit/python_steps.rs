@@ -7,7 +7,8 @@ use tree_sitter::Node;
 
 use super::{Editor, sought::Sought};
 use crate::{
-    python::{Literal, bound_names, descendants, quote},
+    SourceFile,
+    python::{Code, Literal, bound_names, descendants, imports, quote},
     traced::roles::{name_of, role_named},
 };
 
@@ -39,7 +40,8 @@ pub(super) struct Manner<'a> {
     pub handle: Option<&'a str>,
     pub wrapper: Option<Wrapper<'a>>,
     quote_sign: char,
-    text: &'a str,
+    file: &'a SourceFile,
+    code: Option<&'a Code>,
 }
 
 impl<'a> Editor<'a> {
@@ -110,7 +112,8 @@ impl<'a> Editor<'a> {
             handle: handles.iter().find(|handle| self.is_in_scope(handle, at)).map(|handle| self.text(handle)),
             wrapper: (0..sources.len()).rev().find_map(|link| self.wrapper(beside, link)),
             quote_sign: literal.map_or('"', |literal| literal.quote_sign()),
-            text: &self.file(at).text,
+            file: self.file(at),
+            code: self.code(at),
         }
     }
 
@@ -146,7 +149,9 @@ impl<'a> Editor<'a> {
             (Action::Close, class) => lines.extend(manner.raw_input("keyCombo", closing_key(class))),
             _ => return None,
         }
-        if manner.handle.is_none() && lines.iter().any(|line| line.starts_with("root.")) {
+        // A second import, in a function, would hide the first from all of that function.
+        let lacks_root = || manner.handle.is_none() && !manner.imports("dogtail.tree", "root");
+        if lines.iter().any(|line| line.starts_with("root.")) && lacks_root() {
             lines.insert(0, "from dogtail.tree import root".into());
         }
         Some(lines)
@@ -169,6 +174,10 @@ pub(super) fn combo(chord: &str) -> String {
 impl Manner<'_> {
     fn string(&self, text: &str) -> String {
         quote(text, self.quote_sign)
+    }
+
+    fn imports(&self, module: &str, name: &str) -> bool {
+        self.code.is_some_and(|code| imports(self.file, code, module, name))
     }
 
     /// The look-ups from the application to the last widget. A window is named only if it is that widget.
@@ -217,16 +226,13 @@ impl Manner<'_> {
 
     /// A call of one of `dogtail.rawinput`'s functions as the file can make it, or else after an import.
     fn raw_input(&self, function: &str, argument: &str) -> Vec<String> {
-        let imports = |start: &str, name: &str| {
-            self.text.lines().any(|line| line.starts_with(start) && line.split([' ', ',']).any(|word| word == name))
-        };
         let call = format!("{function}({})", self.string(argument));
         match () {
-            _ if imports("from dogtail.rawinput import", function) || imports("from dogtail.rawinput import", "*") => {
+            _ if self.imports("dogtail.rawinput", function) => {
                 vec![call]
             }
-            _ if imports("from dogtail import", "rawinput") => vec![format!("rawinput.{call}")],
-            _ if imports("import", "dogtail.rawinput") => vec![format!("dogtail.rawinput.{call}")],
+            _ if self.imports("dogtail", "rawinput") => vec![format!("rawinput.{call}")],
+            _ if self.imports("", "dogtail.rawinput") => vec![format!("dogtail.rawinput.{call}")],
             _ => vec!["from dogtail import rawinput".into(), format!("rawinput.{call}")],
         }
     }

@@ -58,7 +58,7 @@ impl Editor<'_> {
                 .any(|edit| edit.span.file == literal.file && (edit.span.start..edit.span.end).contains(&literal.start))
         };
         let holds = literals.filter(|literal| !is_edited(literal)).cloned().collect();
-        edits.iter().all(|edit| !self.is_also_expected(&edit.span)).then_some(Claim { edits, holds })
+        edits.iter().all(|edit| !self.may_change_expectation(edit)).then_some(Claim { edits, holds })
     }
 
     fn relabel(&self, from: &Link, to: &Link, source: &Sources<'_>, sought: &Sought) -> Option<Vec<TextEdit>> {
