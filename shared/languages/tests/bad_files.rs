@@ -15,7 +15,7 @@ fn load(files: &[(&str, &[u8])]) -> Result<Script, ScriptError> {
 
 #[track_caller]
 fn refuses(files: &[(&str, &[u8])], place: &str, cause: &str) {
-    let shown = load(files).err().expect("a refusal").to_string();
+    let shown = load(files).map(drop).unwrap_err().to_string();
     assert!(shown.contains(place) && shown.contains(cause) && shown.len() < 1000, "{shown:.1000}");
 }
 
