@@ -1,6 +1,9 @@
 //! VBScript's syntax tree. Names are in lower case, and each node knows its bytes.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 #[derive(Debug)]
 pub(super) struct Expression {
@@ -124,7 +127,7 @@ pub(super) struct Layout {
     /// By where each statement starts.
     pub statements: HashMap<usize, Setting>,
     /// The strings in statements that load another file.
-    pub paths: Vec<String>,
+    pub paths: BTreeSet<String>,
 }
 
 /// How a statement stands among its neighbours.
@@ -135,6 +138,7 @@ pub(super) struct Setting {
     pub parent: Option<usize>,
     pub is_call: bool,
     pub is_procedure: bool,
+    pub holds_statements: bool,
     pub starts_line: bool,
     pub ends_line: bool,
     /// It stands in an `If` that has no `End If`.
