@@ -35,7 +35,7 @@ impl Pipeline {
                     let warning =
                         format!("{}{line} fails on the old build, so it has no baseline: {failure}", member.name);
                     (this.events)(RunEvent::Warning(warning));
-                    return Ok((member.name, Vec::new()));
+                    return Ok(None);
                 }
                 let secrets = Secrets::take(&mut steps_of(&script, &trace), &script, &[&trace]);
                 let baseline = match old.confirm(trace.clone(), slow, &secrets, &this.out).await {
@@ -43,12 +43,12 @@ impl Pipeline {
                     confirmed => confirmed?,
                 };
                 let files = this.store(&member.name, &old.stored(&script, baseline, slow))?;
-                Ok::<_, Error>((member.name, files))
+                Ok::<_, Error>(Some((member.name, ScriptNotes { files, ..ScriptNotes::default() })))
             }
         };
         for recorded in self.each(Stage::Baseline, scripts.to_vec(), work).await {
             match recorded {
-                Ok((name, files)) => drop(notes.scripts.insert(name, ScriptNotes { files, ..ScriptNotes::default() })),
+                Ok(recorded) => notes.scripts.extend(recorded),
                 Err(error) => (self.events)(RunEvent::Warning(format!("a script has no baseline: {error}"))),
             }
         }

@@ -16,6 +16,7 @@ impl Secrets {
             .flat_map(|trace| &trace.records)
             .filter(|record| typed_text(&record.step) == Some(SECRET_MASK));
         let fields: Vec<_> = masked.map(|record| &record.step.target).collect();
+        let mut typed = traces.last().into_iter().flat_map(|trace| &trace.passwords);
         let mut secrets = Vec::new();
         for PlacedStep { step, place } in steps {
             let field = step
@@ -29,14 +30,9 @@ impl Secrets {
                 && (is_named_so || fields.contains(&&step.target))
                 && !text.is_empty()
             {
-                // A step that comes from a recording is masked already, and only its source has the text.
-                let span = place.origins.iter().find(|origin| origin.link.is_none()).map(|origin| &origin.span);
-                let literal = span.and_then(|span| {
-                    script.files().iter().find(|file| file.name == span.file)?.text.get(span.start..span.end)
-                });
-                let real =
-                    literal.filter(|_| text == SECRET_MASK).map(|literal| literal.trim_matches(['"', '\'']).to_owned());
-                secrets.push(real.unwrap_or_else(|| text.clone()));
+                // A traced step is masked already. A run that got this far has its text, and else the source may.
+                let real = (text == SECRET_MASK).then(|| typed.next().cloned().or_else(|| script.argument(place)));
+                secrets.push(real.flatten().unwrap_or_else(|| text.clone()));
                 *text = SECRET_MASK.into();
             }
         }
@@ -78,6 +74,8 @@ impl Secrets {
             .0
             .iter()
             .flat_map(|secret| [secret.clone(), secret.replace('"', "\"\""), secret.escape_debug().to_string()]);
-        spellings.fold(text.into(), |text, secret| text.replace(&secret, SECRET_MASK))
+        spellings
+            .filter(|secret| !secret.is_empty())
+            .fold(text.into(), |text, secret| text.replace(&secret, SECRET_MASK))
     }
 }

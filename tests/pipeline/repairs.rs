@@ -56,6 +56,9 @@ fn a_password_stands_only_in_the_copies_of_its_script() {
         "suite/stuck.qtp",
         format!("{script}Window(\"Vault\").Button(\"Enter\").CheckProperty \"name\", \"Enter\"\n"),
     );
+    let traced = "from dogtail.config import config\nfrom dogtail.tree import root\n\nconfig.searchCutoffCount = 2\nwindow = root.application('login.py')\n\
+        window.child('Key').text = 'hunter2'\nwindow.button('Enter').click()\nassert window.child('Welcome').showing\n";
+    project.write("suite/traced.py", traced);
     let build = |button| python(&format!("tests/pipeline/login.py {button}"));
     let builds = ["--old-app", &build("Enter"), "--app", &build("Unlock")];
     let output = project.restring(&[&["run", "-vv", "--rip-budget=1", "--timeout=3", "suite"], &builds[..]].concat());
@@ -65,7 +68,9 @@ fn a_password_stands_only_in_the_copies_of_its_script() {
     let grep = Command::new("grep").args(["-rl", "hunter2", "."]).current_dir(project.path("restring-out")).output();
     let mut holders: Vec<String> = String::from_utf8(grep.unwrap().stdout).unwrap().lines().map(Into::into).collect();
     holders.sort();
-    assert_eq!(holders, ["./patches/repaired.qtp.patch", "./repairs.patch", "./scripts/repaired.qtp"]);
+    let copies = ["./scripts/repaired.qtp", "./scripts/traced.py"];
+    let patches = ["./patches/repaired.qtp.patch", "./patches/traced.py.patch", "./repairs.patch"];
+    assert_eq!(holders, [&patches[..], &copies].concat());
 }
 
 #[test]

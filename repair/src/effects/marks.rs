@@ -27,7 +27,11 @@ impl Reading {
             let in_header = |cell: &Node<'_>| cell.ancestors().any(|above| above.role == Role::ColumnHeader);
             let cells =
                 node.descendants().filter(is_cell).filter(innermost).filter(|cell| !in_header(cell) && wanted(*cell));
-            cells.map(|cell| cell.name.trim().to_owned()).filter(|text| !text.is_empty()).collect()
+            // Which blank cell of a sheet is selected shows in its address.
+            let by_address = |cell: &Node<'_>| cell.name.is_empty() && self == Reading::SelectedCells;
+            let text =
+                |cell: Node<'_>| if by_address(&cell) { &cell.description } else { &cell.name }.trim().to_owned();
+            cells.map(text).filter(|text| !text.is_empty()).collect()
         };
         match self {
             Reading::Caption | Reading::Value => vec![node.value.clone().unwrap_or_else(|| node.name.trim().into())],

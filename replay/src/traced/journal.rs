@@ -43,6 +43,7 @@ pub struct Journal<'a> {
     pub abort: Option<(Failure, Option<Place>)>,
     /// When the action that is under way began.
     pub acting_since: Option<Instant>,
+    pub passwords: Vec<String>,
 }
 
 impl<'a> Journal<'a> {
@@ -51,6 +52,7 @@ impl<'a> Journal<'a> {
             script,
             entries: Vec::new(),
             look_ups: Vec::new(),
+            passwords: Vec::new(),
             latest: HashMap::new(),
             abort: None,
             acting_since: None,
@@ -204,6 +206,7 @@ impl<'a> Journal<'a> {
                 .map_or(Action::Read(Property::Exists), |place| intent(script, place, &last.record.step));
         }
         Trace {
+            passwords: self.passwords,
             start,
             records: self.entries.into_iter().map(|entry| entry.record).collect(),
             abort: self.abort,

@@ -14,19 +14,10 @@ impl Secrets {
     /// Masks an action on a password field, and remembers its text.
     pub fn take_from(&mut self, action: &mut Action) {
         match action {
-            Action::Set(text) | Action::Type(text) | Action::Check(_, Expected::Value(Value::Text(text))) => {
-                if text.is_empty() {
-                    return;
-                }
-                let secret = std::mem::replace(text, SECRET_MASK.into());
-                let secret = secret.trim_end_matches(['\n', '\t']);
-                if secret.chars().count() >= SHORTEST_SOUGHT && !self.0.iter().any(|known| known == secret) {
-                    // Messages quote what they read.
-                    let quoted = format!("{secret:?}");
-                    self.0.extend([secret, &quoted[1..quoted.len() - 1]].map(String::from));
-                    self.0.dedup();
-                    self.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-                }
+            Action::Set(text) | Action::Type(text) | Action::Check(_, Expected::Value(Value::Text(text)))
+                if !text.is_empty() =>
+            {
+                self.remember(&std::mem::replace(text, SECRET_MASK.into()));
             }
             Action::Key(chords) if chords.split_whitespace().any(|chord| chord.chars().count() == 1) => {
                 *chords = SECRET_MASK.into();
@@ -35,6 +26,17 @@ impl Secrets {
                 *expected = Expected::Value(Value::Text(SECRET_MASK.into()));
             }
             _ => {}
+        }
+    }
+
+    pub fn remember(&mut self, secret: &str) {
+        let secret = secret.trim_end_matches(['\n', '\t']);
+        if secret.chars().count() >= SHORTEST_SOUGHT && !self.0.iter().any(|known| known == secret) {
+            // Messages quote what they read.
+            let quoted = format!("{secret:?}");
+            self.0.extend([secret, &quoted[1..quoted.len() - 1]].map(String::from));
+            self.0.dedup();
+            self.0.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         }
     }
 

@@ -122,6 +122,11 @@ impl Script {
         traced::place(self, self.suite()?, action, argument, links)
     }
 
+    /// The text that a step of a traced run was given, if a literal holds it.
+    pub fn argument(&self, place: &Place) -> Option<String> {
+        traced::argument(self.files(), self.suite()?, place)
+    }
+
     /// The script first.
     pub fn files(&self) -> &[SourceFile] {
         &self.0.files

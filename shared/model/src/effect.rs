@@ -96,7 +96,7 @@ pub fn effects_between<'a>(before: &'a Screen, after: &'a Screen) -> Vec<Effect<
 
 impl fmt::Display for Effect<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let title = |node: &Node<'_>| format!("{} {:.60?}", node.class(), node.caption());
+        let title = |node: &Node<'_>| format!("{} {:?}", node.class(), format!("{:.60}", node.caption()));
         match self {
             Effect::Appeared(node) => write!(f, "{} appears", title(node)),
             Effect::Vanished(node) => write!(f, "{} goes", title(node)),

@@ -115,6 +115,8 @@ pub struct Trace {
     pub abort: Option<(Failure, Option<Place>)>,
     /// The end of what the application wrote to its standard error.
     pub stderr: String,
+    /// What a script that is not interpreted typed in its masked steps, which only running it tells. Never stored.
+    pub passwords: Vec<String>,
 }
 
 impl Trace {

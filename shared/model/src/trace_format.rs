@@ -71,7 +71,13 @@ impl TryFrom<Stored> for Trace {
             let (before, after) = (screen(record.before)?, screen(record.after)?);
             records.push(record.with_screens(before, after));
         }
-        Ok(Trace { start: screen(stored.start)?, records, abort: stored.abort, stderr: stored.stderr })
+        Ok(Trace {
+            start: screen(stored.start)?,
+            records,
+            abort: stored.abort,
+            stderr: stored.stderr,
+            passwords: Vec::new(),
+        })
     }
 }
 

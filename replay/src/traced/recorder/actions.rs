@@ -23,6 +23,10 @@ impl Recorder<'_> {
         let takes_text = |field: &Node<'_>| act.kind == Gesture::Type || field.role == Role::PasswordText;
         let Some(node) = sight.node().or(typed_into.filter(takes_text)).or(front) else { return Ok(()) };
         let Some(action) = action(&act, node) else { return Ok(()) };
+        if node.role == Role::PasswordText && matches!(action, Action::Set(_) | Action::Type(_)) {
+            self.session.keep_secret(&act.argument);
+            self.journal.passwords.push(act.argument.clone());
+        }
         let found = act.node.as_ref().and_then(|node| self.journal.latest.get(node)).map(|&(at, _)| at);
         if let Some(at) = found {
             self.journal.look_ups[at].widget = sight.widget;

@@ -72,6 +72,13 @@ impl Mirror {
         self.entry_mut(id).stale = true;
     }
 
+    /// A sheet's cell, counting from 0, if it is in the block that is read.
+    pub fn cell_of_sheet(&self, table: WidgetId, row: u32, column: u32) -> Option<WidgetId> {
+        let entry = self.entry(table);
+        entry.nature.as_ref().filter(|nature| nature.is_sheet && column < read::SHEET_COLUMNS)?;
+        entry.children.get(row as usize * read::SHEET_COLUMNS as usize + column as usize).copied()
+    }
+
     /// Keeps one more item of a long table on the screen, from the next refresh on.
     pub fn pin(&mut self, table: WidgetId, item: Object) -> WidgetId {
         let id = self.admit(item);

@@ -15,8 +15,8 @@ use crate::{
 
 const MOST_CHILDREN: u32 = 400;
 const MOST_CELLS: u32 = 150;
-/// Of a table that is more than twice as wide, so that more than its first row is read.
-const MOST_COLUMNS: u32 = 15;
+/// The width of the block that is read of a sheet.
+pub const SHEET_COLUMNS: u32 = 15;
 /// Of a field's text on a screen. A checkpoint reads it all.
 const MOST_CHARACTERS: u32 = 100_000;
 
@@ -28,6 +28,8 @@ pub struct Nature {
     pub has_number: bool,
     pub has_cells: bool,
     pub has_selection: bool,
+    /// A table so wide that a block of its cells is read. They are made anew at every reading, and send no signals.
+    pub is_sheet: bool,
     /// It draws only some of its children, and calls them all visible.
     pub is_stack: bool,
     /// See [`Toolkit::hosts_guests`](crate::toolkit::Toolkit::hosts_guests).
@@ -120,7 +122,7 @@ pub async fn read(
         return None;
     }
     if nature.is_spreadsheet_cell() {
-        summary.name = object.text(MOST_CHARACTERS).await?;
+        summary.description = std::mem::replace(&mut summary.name, object.text(MOST_CHARACTERS).await?);
     }
     let most = if nature.has_cells { MOST_CELLS } else { MOST_CHILDREN };
     let (children, label, value, rows) = join!(
@@ -168,6 +170,7 @@ async fn read_nature(object: &Object, cached: Option<&Item>) -> Option<Nature> {
     let has = |name: &str| interfaces.iter().any(|interface| interface.strip_prefix("org.a11y.atspi.") == Some(name));
     (nature.has_text, nature.has_number) = (has("Text"), has("Value"));
     (nature.has_cells, nature.has_selection) = (has("Table"), has("Selection"));
+    nature.is_sheet = nature.has_cells && object.column_count().await.is_some_and(|columns| columns > MOST_CELLS);
     if has("Action") && role.class().is_control() && role.class() != Class::Field {
         nature.actions = object.actions().await;
         if role.class() == Class::Menu && !nature.actions.is_empty() {
@@ -199,9 +202,8 @@ async fn read_children(
 
 /// Asking a spreadsheet for all its children would never end.
 async fn read_first_children(object: &Object, nature: &Nature, most: u32) -> Vec<Object> {
-    let is_wide = nature.has_cells && object.column_count().await.is_some_and(|columns| columns > 2 * MOST_COLUMNS);
-    let child = async |index| match is_wide {
-        true => object.cell(index / MOST_COLUMNS, index % MOST_COLUMNS).await,
+    let child = async |index| match nature.is_sheet {
+        true => object.cell(index / SHEET_COLUMNS, index % SHEET_COLUMNS).await,
         false => object.child(index).await,
     };
     join_all((0..most).map(child)).await.into_iter().flatten().collect()

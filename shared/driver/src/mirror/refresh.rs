@@ -122,7 +122,7 @@ impl Mirror {
             _ if visit.forced || entry.stale || is_relabelled => Silence::All,
             _ if scope == Scope::Doubted => Silence::None,
             _ if visit.depth == 0 => Silence::All,
-            Some(nature) if entry.is_showing() && nature.is_stack => Silence::All,
+            Some(nature) if entry.is_showing() && (nature.is_stack || nature.is_sheet) => Silence::All,
             Some(nature) if entry.is_showing() => (entry.object.peer.toolkit().silence)(nature.role),
             _ => Silence::None,
         }
@@ -192,7 +192,7 @@ impl Mirror {
         };
         let in_pane = widget.role == Role::ScrollPane;
         let are_fleeting = match entry.object.peer.toolkit().identity {
-            Identity::Lasting => false,
+            Identity::Lasting => nature.is_sheet,
             Identity::Reused => nature.has_cells,
             Identity::FleetingCells => widget.role.class() == Class::Table || widget.is(States::EXPANDABLE),
         };

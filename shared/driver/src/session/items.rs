@@ -78,6 +78,14 @@ impl Session {
             Some(rows) => rows.get(row as usize - 1).map(|row| self.object(row.id)),
             None => object.child(row - 1).await,
         };
+        let in_block = match item {
+            Item::Row(row @ 1..) => self.mirror.cell_of_sheet(table, row - 1, 0),
+            Item::Cell(row @ 1.., column @ 1..) => self.mirror.cell_of_sheet(table, row - 1, column - 1),
+            _ => None,
+        };
+        if let Some(id) = in_block.filter(|&id| screen.get(id).is_some()) {
+            return Ok(id);
+        }
         let found = match item {
             _ if self.partial_list(node).is_some() => {
                 self.find_in_long_list(node, item).await?.map(|id| self.object(id))

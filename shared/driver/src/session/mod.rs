@@ -168,6 +168,11 @@ impl Session {
         self.pace.helpers.push(pid);
     }
 
+    /// Masks a password that a helper types, wherever the application repeats it.
+    pub fn keep_secret(&mut self, password: &str) {
+        self.secrets.remember(password);
+    }
+
     /// The id of an AT-SPI object that has been on a screen or survey.
     pub fn widget_id(&self, bus_name: &str, path: &str) -> Option<WidgetId> {
         self.mirror.id_of(&Address { name: bus_name.into(), path: path.into() })

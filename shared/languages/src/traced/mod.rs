@@ -6,7 +6,7 @@ mod roles;
 mod suite;
 
 pub(crate) use edit::edit;
-pub(crate) use places::place;
 pub use places::{Call, Frame, LinkSource};
+pub(crate) use places::{argument, place};
 pub use roles::role_named;
 pub use suite::{Runner, Suite};

@@ -79,6 +79,17 @@ pub(crate) fn place(
     Some(Place { statement: callers.pop()?, origins, exempt, callers })
 }
 
+/// The value of the literal that gave a step's action its text.
+pub(crate) fn argument(files: &[SourceFile], suite: &Suite, place: &Place) -> Option<String> {
+    let span = &place.origins.iter().filter(|origin| origin.link.is_none()).nth(1)?.span;
+    let position = files.iter().position(|file| file.name == span.file)?;
+    let written = files[position].text.get(span.start..span.end)?;
+    match suite.codes[position] {
+        Some(_) => Literal::parse(written).map(|literal| literal.value()),
+        None => Some(gherkin::value(&files[position], span.start..span.end)),
+    }
+}
+
 /// Of the statements that are running, the one at the level where the script names the widget, in this call.
 pub(super) fn home<'a>(
     files: &[SourceFile],
