@@ -1,12 +1,26 @@
 //! What people decided and what replays proved, kept from run to run.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use restring_model::{Action, DecisionKind, Locator, Step, Target, digest};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+const PREEMPTED: &str = "question ";
+const MAX_ALSO_REPLACED: usize = 10_000;
+/// The largest number that every JSON reader keeps exact. No decision could outdate one at the end of time.
+const LATEST: u64 = 1 << 53;
+
+/// A step's object without the main window, whose title varies from script to script.
+pub(crate) fn label(step: &Step) -> String {
+    match &step.target {
+        Target::Widget(Locator(links)) if links.len() > 1 => Locator(links[1..].to_vec()).to_string(),
+        other => other.to_string(),
+    }
+}
+
 /// What an entry is about. `S` is a step, or its text in a file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "about", rename_all = "kebab-case")]
 pub enum Subject<S = Step> {
     /// The step cannot be done as it is written.
@@ -42,7 +56,12 @@ impl<S> Subject<S> {
 impl Subject {
     /// The subject of steps that are put after an earlier step, so that this one's question does not arise.
     pub fn preempted_after(&self, earlier: Step) -> Subject {
-        Subject::After { step: earlier, comes: format!("question {}", self.id()) }
+        Subject::After { step: earlier, comes: format!("{PREEMPTED}{}", self.id()) }
+    }
+
+    /// The id of the question that it keeps from arising.
+    pub fn preempts(&self) -> Option<&str> {
+        if let Subject::After { comes, .. } = self { comes.strip_prefix(PREEMPTED) } else { None }
     }
 
     /// The id of the question about it. Scripts that name one widget share it, whatever their data and window title.
@@ -55,23 +74,20 @@ impl Subject {
             Subject::Value { actual, .. } => format!("{} reads {actual}", step.action),
             Subject::Effects { difference, .. } => format!("{} but {difference}", step.action),
         };
-        let target = match &step.target {
-            Target::Widget(Locator(links)) if links.len() > 1 => Locator(links[1..].to_vec()).to_string(),
-            other => other.to_string(),
-        };
-        digest(format!("{target}\n{detail}").as_bytes())[..10].into()
+        digest(format!("{}\n{detail}", label(step)).as_bytes())[..10].into()
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Author {
     Proof,
     Person,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound(deserialize = "S: Deserialize<'de>"))]
+#[schemars(bound = "S: JsonSchema + Serialize")]
 pub struct Entry<S = Step> {
     #[serde(flatten)]
     pub subject: Subject<S>,
@@ -103,6 +119,14 @@ impl<S> Entry<S> {
         Entry { subject, kind, steps, also_replaces: 0, by, reason: String::new(), builds: None, at: 0, undone: false }
     }
 
+    /// Refuses numbers that only a slip or damage can have made.
+    pub fn check(&self) -> Result<(), String> {
+        if self.also_replaces > MAX_ALSO_REPLACED {
+            return Err(format!("`also_replaces` is more than {MAX_ALSO_REPLACED}"));
+        }
+        if self.at > LATEST { Err("`at` is no time in milliseconds".into()) } else { Ok(()) }
+    }
+
     /// The same entry with its steps in another form.
     pub fn try_map<T, E>(&self, convert: impl Fn(&S) -> Result<T, E>) -> Result<Entry<T>, E> {
         let Entry { kind, also_replaces, by, at, undone, .. } = *self;
@@ -113,6 +137,11 @@ impl<S> Entry<S> {
 }
 
 impl Entry {
+    /// Whether it says what to do, and was not taken back.
+    fn stands(&self) -> bool {
+        !self.undone && self.kind != DecisionKind::Reject
+    }
+
     /// Whether it only names another widget, or adds steps, and so serves whatever a script does with that widget.
     fn keeps_action(&self) -> bool {
         let keeps = self.steps.iter().any(|step| step.action == self.subject.step().action);
@@ -148,33 +177,44 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Knowledge(HashMap<String, BTreeMap<String, Entry>>);
+#[derive(Clone, Debug, Default)]
+pub struct Knowledge {
+    /// By the id of their subject, then by their matter.
+    entries: BTreeMap<String, BTreeMap<String, Entry>>,
+    /// The ids of the `After` subjects, by the id that their step alone has.
+    sequels: HashMap<String, BTreeSet<String>>,
+}
 
 impl Knowledge {
     /// Adds an entry, unless a later one on the same matter is there. The order of additions does not matter.
     pub fn add(&mut self, entry: Entry) {
-        let rank = |entry: &Entry| (entry.at, entry.undone, entry.builds.clone(), format!("{entry:?}"));
-        let matters = self.0.entry(entry.subject.id()).or_default();
-        if matters.get(&entry.matter()).is_none_or(|held| rank(held) < rank(&entry)) {
-            matters.insert(entry.matter(), entry);
+        let id = entry.subject.id();
+        if let Subject::After { step, .. } = &entry.subject {
+            self.sequels.entry(id_of(step)).or_default().insert(id.clone());
+        }
+        let outranks = |held: &Entry| {
+            let order = (entry.at, entry.undone, &entry.builds).cmp(&(held.at, held.undone, &held.builds));
+            *held != entry && order.then_with(|| format!("{entry:?}").cmp(&format!("{held:?}"))).is_gt()
+        };
+        let (matters, matter) = (self.entries.entry(id).or_default(), entry.matter());
+        if matters.get(&matter).is_none_or(outranks) {
+            matters.insert(matter, entry);
         }
     }
 
     /// Every entry, undone ones too, in a fixed order.
     pub fn entries(&self) -> Vec<&Entry> {
-        let sorted: BTreeMap<_, _> = self.0.iter().collect();
-        sorted.into_values().flat_map(BTreeMap::values).collect()
+        self.entries.values().flat_map(BTreeMap::values).collect()
     }
 
     /// The standing entries on the question with this id.
     pub fn on_question(&self, id: &str) -> impl Iterator<Item = &Entry> + use<'_> {
-        self.0.get(id).into_iter().flat_map(BTreeMap::values).filter(|entry| !entry.undone)
+        self.entries.get(id).into_iter().flat_map(BTreeMap::values).filter(|entry| !entry.undone)
     }
 
     /// When the latest entry on this subject was made, undone or not.
     pub fn latest_on(&self, subject: &Subject) -> u64 {
-        self.0.get(&subject.id()).into_iter().flat_map(BTreeMap::values).map(|entry| entry.at).max().unwrap_or(0)
+        self.entries.get(&subject.id()).into_iter().flat_map(BTreeMap::values).map(|entry| entry.at).max().unwrap_or(0)
     }
 
     fn about(&self, subject: &Subject) -> impl Iterator<Item = &Entry> {
@@ -184,28 +224,24 @@ impl Knowledge {
 
     /// The latest thing that a person, or a proof, said to do about it.
     pub fn answer(&self, subject: &Subject, by: Author) -> Option<&Entry> {
-        let answers = self.about(subject).filter(|entry| entry.by == by && entry.kind != DecisionKind::Reject);
-        let stands = |entry: &&Entry| by == Author::Person || !self.rejects(subject, &entry.steps_for(subject.step()));
-        answers.filter(stands).max_by_key(|entry| entry.at)
-    }
-
-    fn standing(&self) -> impl Iterator<Item = &Entry> {
-        self.entries().into_iter().filter(|entry| !entry.undone && entry.kind != DecisionKind::Reject)
+        let answers = self.about(subject).filter(|entry| entry.by == by && entry.stands());
+        let is_allowed =
+            |entry: &&Entry| by == Author::Person || !self.rejects(subject, &entry.steps_for(subject.step()));
+        answers.filter(is_allowed).max_by_key(|entry| entry.at)
     }
 
     /// What is known to belong after this step, whatever comes next.
     pub(crate) fn after<'a>(&'a self, step: &Step, by: Author) -> impl Iterator<Item = &'a Entry> + use<'a> {
-        let widget = |step: &Step| Subject::Step { step: step.clone() }.id();
-        let wanted = widget(step);
-        let follows =
-            move |entry: &&Entry| matches!(&entry.subject, Subject::After { step, .. } if widget(step) == wanted);
-        self.standing().filter(move |entry| entry.by == by).filter(follows)
+        let wanted = id_of(step);
+        let entries = self.sequels.get(&wanted).into_iter().flatten().flat_map(|id| self.on_question(id));
+        entries.filter(move |entry| entry.by == by && entry.stands() && id_of(entry.subject.step()) == wanted)
     }
 
     /// The step with the link at `position` renamed as it was for another step through the same window or menu.
     pub(crate) fn relinked(&self, step: &Step, position: usize) -> Option<(&Entry, Step)> {
         let Locator(own) = step.locator()?;
-        self.standing().filter(|entry| matches!(entry.subject, Subject::Step { .. })).find_map(|entry| {
+        let entries = self.entries.values().flat_map(BTreeMap::values);
+        entries.filter(|entry| entry.stands() && matches!(entry.subject, Subject::Step { .. })).find_map(|entry| {
             let (Locator(old), Locator(new)) = (entry.subject.step().locator()?, entry.steps.last()?.locator()?);
             let is_renamed =
                 old.len() == new.len() && old.get(position)? == own.get(position)? && old[position] != new[position];
@@ -220,6 +256,16 @@ impl Knowledge {
     pub fn rejects(&self, subject: &Subject, steps: &[Step]) -> bool {
         let mut rejections = self.about(subject).filter(|entry| entry.kind == DecisionKind::Reject);
         rejections.any(|entry| entry.steps_for(subject.step()).last() == steps.last())
+    }
+}
+
+fn id_of(step: &Step) -> String {
+    Subject::Step { step: step.clone() }.id()
+}
+
+impl PartialEq for Knowledge {
+    fn eq(&self, other: &Knowledge) -> bool {
+        self.entries == other.entries
     }
 }
 

@@ -1,6 +1,10 @@
 //! `restring merge`: joins the results of shards into those of one run.
 
-use std::{collections::BTreeMap, fs, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use clap::Args;
 
@@ -30,8 +34,7 @@ impl Merge {
         let mut whole: Option<(u32, String)> = None;
         for folder in &self.shards {
             let results = Results::read(folder)?;
-            let (number, of) =
-                results.result.shard.ok_or_else(|| Error::in_file(folder, "these results are not a shard's"))?;
+            let (number, of) = check_whole(&results, folder)?;
             if *whole.get_or_insert((of, results.notes.suite.clone())) != (of, results.notes.suite.clone()) {
                 return Err(Error::in_file(
                     folder,
@@ -66,8 +69,26 @@ impl Merge {
     }
 }
 
+/// Gives the shard's number, and of how many, unless it has lost a verdict or a file on its way here.
+fn check_whole(shard: &Results, folder: &Path) -> Result<(u32, u32)> {
+    let refuse = |cause: &str| Error::in_file(folder, cause);
+    let (number, of) = shard.result.shard.ok_or_else(|| refuse("these results are not a shard's"))?;
+    if !(1..=of).contains(&number) {
+        return Err(refuse(&format!("there is no shard {number}/{of}")));
+    }
+    if shard.result.scripts.len() != shard.notes.scripts.len() {
+        return Err(refuse("its result.json lacks a script that its review.json lists"));
+    }
+    // No verdict and no baseline needs a screenshot.
+    let mut needed = shard.notes.scripts.values().flat_map(|notes| &notes.files).filter(|file| !file.ends_with(".png"));
+    match needed.find(|file| !folder.join(file).is_file()) {
+        Some(file) => Err(refuse(&format!("it lacks {file:?}; copy the shard's whole folder"))),
+        None => Ok((number, of)),
+    }
+}
+
 /// Two shards that repair one library differently have proved neither's text for all of its users.
-fn check_shared_files(shard: &Results, folder: &std::path::Path, out: &OutFolder) -> Result<()> {
+fn check_shared_files(shard: &Results, folder: &Path, out: &OutFolder) -> Result<()> {
     for file in shard.result.scripts.iter().flat_map(|script| &script.edited) {
         let name = format!("scripts/{}", file.name);
         if fs::read(out.staged(&name)?).is_ok_and(|other| fs::read(folder.join(&name)).is_ok_and(|own| own != other)) {

@@ -1,6 +1,7 @@
 //! Whole-file reads with a size limit, and writes that a killed run or a full disk cannot leave half done.
 
 use std::{
+    fmt::Display,
     fs::{self, File},
     io::{Read, Write},
     path::Path,
@@ -11,12 +12,32 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::error::{Error, Result};
 
-const MAX_TEXT_BYTES: u64 = 32 << 20;
-const MAX_JSON_BYTES: u64 = 512 << 20;
-/// The newest format of the stored JSON files.
-const FORMAT: u32 = 1;
+const MAX_JSON_MIB: u64 = 512;
+const MAX_CAUSE_CHARS: usize = 400;
+/// The format of every file that Restring reads or writes.
+pub const FORMAT: u32 = 1;
 
-fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+/// What is wrong with a file. A cause quotes the file, which may hold a huge word or steer the terminal.
+pub fn refusal(path: &Path, line: Option<usize>, cause: impl Display) -> Error {
+    let mut cause = cause.to_string();
+    let (mut starts, half) = (cause.char_indices().map(|(at, _)| at), MAX_CAUSE_CHARS / 2);
+    if let Some((from, to)) = starts.nth(half).zip(starts.nth_back(half)) {
+        cause.replace_range(from..to, "…");
+    }
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    Error::Input(format!("{}{line}: {}", path.display(), restring_report::printable(&cause)))
+}
+
+pub fn check_format(format: u32) -> std::result::Result<(), String> {
+    match format {
+        FORMAT => Ok(()),
+        0 => Err(format!("there is no format 0; this Restring reads {FORMAT}")),
+        _ => Err(format!("format {format} needs a newer Restring; this one reads {FORMAT}")),
+    }
+}
+
+pub(super) fn read(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
+    let limit = mebibytes << 20;
     let io = |error| Error::io(path, error);
     let file = File::open(path).map_err(io)?;
     let mut bytes = Vec::new();
@@ -24,21 +45,9 @@ fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     if file.metadata().map_err(io)?.len() > limit
         || file.take(limit + 1).read_to_end(&mut bytes).map_err(io)? as u64 > limit
     {
-        return Err(Error::in_file(path, format!("the file is larger than the limit of {} MiB", limit >> 20)));
+        return Err(Error::in_file(path, format!("the file is larger than the limit of {mebibytes} MiB")));
     }
     Ok(bytes)
-}
-
-/// Reads a file that a person may have saved: UTF-8, or UTF-16 with a byte order mark.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read(path, MAX_TEXT_BYTES)?;
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        (text, _, true) => {
-            let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
-            Err(Error::Input(format!("{}:{line}: this is not UTF-8; save the file as UTF-8", path.display())))
-        }
-    }
 }
 
 /// Reads a file that Restring wrote, refusing one of a newer format.
@@ -48,12 +57,10 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
         format: u32,
     }
 
-    let bytes = read(path, MAX_JSON_BYTES)?;
-    let damaged = |error| Error::in_file(path, error);
+    let bytes = read(path, MAX_JSON_MIB)?;
+    let damaged = |error| refusal(path, None, error);
     let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if format > FORMAT {
-        return Err(Error::in_file(path, format!("format {format} needs a newer Restring; this one reads {FORMAT}")));
-    }
+    check_format(format).map_err(|cause| refusal(path, None, cause))?;
     serde_json::from_slice(&bytes).map_err(damaged)
 }
 

@@ -8,13 +8,31 @@ use std::{
 use restring_languages::parse_step;
 use restring_repair::{Entry, Knowledge};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::{read_text, write};
-use crate::error::{Error, Result};
+use super::{FORMAT, TextFile, check_format, refusal, write};
+use crate::error::Result;
 
 /// Its name in a folder of results.
 pub const FILE: &str = "knowledge.jsonl";
-const FORMAT: u32 = 1;
+const MAX_MIB: u64 = 32;
+const MAX_LINE_BYTES: usize = 1 << 20;
+/// Serde cannot refuse unknown keys beside flattened ones, and a misspelt `steps` would read as "delete the step".
+const KEYS: [&str; 13] = [
+    "about",
+    "step",
+    "comes",
+    "actual",
+    "difference",
+    "kind",
+    "steps",
+    "also_replaces",
+    "by",
+    "reason",
+    "builds",
+    "at",
+    "undone",
+];
 
 #[derive(Serialize, Deserialize)]
 struct Line<T> {
@@ -28,10 +46,8 @@ pub fn read<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Knowle
     let mut knowledge = Knowledge::default();
     for path in paths.into_iter().filter(|path| path.as_ref().exists()) {
         let path = path.as_ref();
-        for (number, line) in (1..).zip(read_text(path)?.lines()) {
-            let entry =
-                parse(line.trim()).map_err(|cause| Error::Input(format!("{}:{number}: {cause}", path.display())))?;
-            knowledge.extend(entry);
+        for (number, line) in (1..).zip(TextFile::read_up_to(path, MAX_MIB)?.text().lines()) {
+            knowledge.extend(parse(line.trim()).map_err(|cause| refusal(path, Some(number), cause))?);
         }
     }
     Ok(knowledge)
@@ -42,12 +58,18 @@ fn parse(line: &str) -> std::result::Result<Option<Entry>, String> {
     if line.is_empty() || ["<<<<<<<", "=======", "|||||||", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
         return Ok(None);
     }
-    let Line { format, entry } =
-        serde_json::from_str::<Line<serde_json::Value>>(line).map_err(|error| error.to_string())?;
-    if format > FORMAT {
-        return Err(format!("format {format} needs a newer Restring; this one reads {FORMAT}"));
+    if line.len() > MAX_LINE_BYTES {
+        return Err(format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20));
     }
-    let entry: Entry<String> = serde_json::from_value(entry).map_err(|error| error.to_string())?;
+    // The parser sees one line at a time, so its own line number would mislead.
+    let damaged = |error: serde_json::Error| error.to_string().replace(" at line 1 column ", " at column ");
+    let Line::<Map<String, Value>> { format, entry } = serde_json::from_str(line).map_err(damaged)?;
+    check_format(format)?;
+    if let Some(key) = entry.keys().find(|key| !KEYS.contains(&key.as_str())) {
+        return Err(format!("unknown field `{key}`, expected one of {}", KEYS.join(", ")));
+    }
+    let entry: Entry<String> = serde_json::from_value(entry.into()).map_err(damaged)?;
+    entry.check()?;
     entry.try_map(|text| parse_step(text).map_err(|error| error.message().to_owned())).map(Some)
 }
 
@@ -102,6 +124,24 @@ mod tests {
         let mut both = a;
         both.extend(b.entries().into_iter().cloned());
         assert_eq!(read([&path]).unwrap(), both);
+    }
+
+    #[test]
+    fn every_key_that_is_written_is_read() {
+        let (step, text_of) = (parse_step("Window(\"A\").Click").unwrap(), || String::from("x"));
+        let subjects = [
+            Subject::After { step: step.clone(), comes: text_of() },
+            Subject::Value { step: step.clone(), actual: text_of() },
+            Subject::Effects { step: step.clone(), difference: text_of() },
+        ];
+        for subject in subjects {
+            let (kind, steps, by) = (DecisionKind::Bug, vec![step.clone()], Author::Person);
+            let (reason, builds) = (text_of(), Some(text_of()));
+            let entry = Entry { subject, kind, steps, also_replaces: 1, by, reason, builds, at: 1, undone: true };
+            let mut knowledge = Knowledge::default();
+            knowledge.add(entry.clone());
+            assert_eq!(parse(text(&knowledge).trim()), Ok(Some(entry)));
+        }
     }
 
     #[test]

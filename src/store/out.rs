@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{read_json, write_json};
+use super::{FORMAT, read_json, write_json};
 use crate::error::{Error, Result};
 
 const LOCK: &str = ".restring/lock";
@@ -103,7 +103,7 @@ impl OutFolder {
         let fresh: BTreeSet<PathBuf> =
             entries.filter_map(|entry| Some(entry.path().strip_prefix(&staging).ok()?.into())).collect();
         let earlier = &self.written;
-        let record = |files| write_json(&self.path.join(MANIFEST), &Manifest { format: 1, files });
+        let record = |files| write_json(&self.path.join(MANIFEST), &Manifest { format: FORMAT, files });
         record(earlier | &fresh)?;
         for name in fresh.iter().filter(|name| *name != LAST).chain(fresh.get(Path::new(LAST))) {
             let target = self.path.join(name);

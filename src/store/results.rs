@@ -1,7 +1,7 @@
 //! Everything that a run leaves, and how it is written, read again and joined with another's.
 
 use std::{
-    collections::{BTreeMap, btree_map},
+    collections::{BTreeMap, HashSet, btree_map},
     fs,
     path::Path,
 };
@@ -11,9 +11,11 @@ use restring_repair::{Entry, Knowledge, OpenQuestion};
 use restring_report::Page;
 use serde::{Deserialize, Serialize};
 
-use super::{OutFolder, knowledge, read_json, write, write_json};
+use super::{FORMAT, OutFolder, knowledge, read_json, refusal, write, write_json};
 use crate::error::{Error, Exit, Result};
 
+const RESULT: &str = "result.json";
+const MODEL: &str = "model.json";
 const NOTES: &str = "review.json";
 const OLD_MODEL: &str = "old-model.json";
 
@@ -64,7 +66,7 @@ pub struct Results {
 impl Results {
     /// `result.json` alone.
     pub fn result_in(folder: &Path) -> Result<RunResult> {
-        let path = folder.join("result.json");
+        let path = folder.join(RESULT);
         if path.exists() {
             read_json(&path)
         } else {
@@ -72,14 +74,24 @@ impl Results {
         }
     }
 
+    /// Refuses a folder whose files do not belong together.
     pub fn read(folder: &Path) -> Result<Results> {
-        let model =
-            |name: &str| Some(folder.join(name)).filter(|path| path.exists()).map(|path| read_json(&path)).transpose();
+        let (result, notes): (_, Notes) = (Results::result_in(folder)?, read_json(&folder.join(NOTES))?);
+        let mut names = HashSet::new();
+        for name in result.scripts.iter().map(|script| &script.name) {
+            let refuse = |cause| Err(refusal(&folder.join(RESULT), None, format!("the script {name:?} {cause}")));
+            if !names.insert(name) {
+                return refuse("is listed twice");
+            } else if !notes.scripts.contains_key(name) {
+                return refuse("is not in review.json");
+            }
+        }
+        let old_model = Some(folder.join(OLD_MODEL)).filter(|path| path.exists());
         Ok(Results {
-            result: Results::result_in(folder)?,
-            notes: Notes::read(folder)?,
-            model: model("model.json")?.unwrap_or_default(),
-            old_model: model(OLD_MODEL)?,
+            result,
+            notes,
+            model: read_json(&folder.join(MODEL))?,
+            old_model: old_model.as_deref().map(read_json).transpose()?,
             knowledge: knowledge::read([folder.join(knowledge::FILE)])?,
             late_error: None,
         })
@@ -120,7 +132,7 @@ impl Results {
 
     /// Writes every report, and puts all that was staged in place of the earlier results.
     fn publish(&mut self, out: &OutFolder) -> Result<()> {
-        (self.result.format, self.notes.format) = (RunResult::FORMAT, 1);
+        (self.result.format, self.notes.format) = (RunResult::FORMAT, FORMAT);
         self.result.scripts.sort_by(|a, b| a.name.cmp(&b.name));
         if let Some(coverage) = &mut self.result.coverage {
             coverage.measure_against(&self.model, self.old_model.as_ref());
@@ -132,9 +144,9 @@ impl Results {
         let read =
             |part: &&String| out.staged(part).and_then(|path| fs::read(&path).map_err(|error| Error::io(&path, error)));
         out.stage("repairs.patch", parts.iter().map(read).collect::<Result<Vec<_>>>()?.concat())?;
-        write_json(&out.staged("result.json")?, &self.result)?;
+        write_json(&out.staged(RESULT)?, &self.result)?;
         write_json(&out.staged(NOTES)?, &self.notes)?;
-        write_json(&out.staged("model.json")?, &self.model)?;
+        write_json(&out.staged(MODEL)?, &self.model)?;
         if let Some(old_model) = &self.old_model {
             write_json(&out.staged(OLD_MODEL)?, old_model)?;
         }
@@ -163,8 +175,7 @@ impl Results {
     /// The first exit code that applies.
     pub fn exit(&self, strict: bool) -> Exit {
         let any = |status: Status| self.result.scripts.iter().any(|script| script.status == status);
-        let coverage = self.result.coverage.as_ref().filter(|_| self.result.shard.is_none());
-        if any(Status::Failed) || coverage.is_some_and(|coverage| !coverage.shortfalls().is_empty()) {
+        if any(Status::Failed) || !restring_report::shortfalls(&self.result).is_empty() {
             Exit::Failed
         } else if any(Status::Error) {
             if self.notes.scripts.values().any(|notes| notes.machine_lacks) {

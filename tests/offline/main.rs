@@ -4,6 +4,7 @@
 //! the `model.json` of `restring rip --app "/usr/bin/python3 demo/pms.py VERSION"`: the old one with `demo/scripts`,
 //! and the one without an address with `--value E-mail=nobody`.
 
+mod bad_files;
 #[path = "../common/mod.rs"]
 mod common;
 mod plan;

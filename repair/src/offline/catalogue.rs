@@ -1,9 +1,8 @@
 //! A model's events, found by the steps that fire them or by what they look like.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use restring_model::{
-    Action, Class, Link, Locator, Signature, Step, Target, Term,
+    Action, Class, Link, Locator, Signature, Step, Term,
     graph::{Event, EventId, Gesture, Model},
 };
 
@@ -136,12 +135,4 @@ fn name_of(link: &Link) -> String {
         Term::Index(_) => None,
     };
     link.terms.iter().find_map(text).unwrap_or_default()
-}
-
-/// A step's object without the main window, whose title varies from script to script.
-pub(super) fn label(step: &Step) -> String {
-    match &step.target {
-        Target::Widget(Locator(links)) if links.len() > 1 => Locator(links[1..].to_vec()).to_string(),
-        other => other.to_string(),
-    }
 }

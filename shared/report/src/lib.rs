@@ -8,7 +8,7 @@ mod summary;
 mod terminal;
 mod words;
 
-pub use digest::open_questions;
+pub use digest::{Decisions, decisions_by_kind, open_questions, shortfalls};
 pub use html::{Page, html};
 pub use junit::junit;
 pub use markdown::markdown;

@@ -1,7 +1,7 @@
 //! `restring diff`.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::PathBuf,
 };
 
@@ -16,7 +16,7 @@ use super::{print, printable, read_model};
 use crate::{
     error::{Error, Exit, Result},
     options::LanguageOptions,
-    suite,
+    store, suite,
 };
 
 #[derive(Args)]
@@ -60,8 +60,8 @@ impl Diff {
         }
         let pairs = [&changes.renamed, &changes.moved, &changes.rewired].into_iter().flatten().map(|pair| &pair.old);
         let touched = pairs.chain(&changes.removed).filter_map(|event| Some((event.id, uses.remove(&event.id)?)));
-        let touched: std::collections::BTreeMap<_, _> = touched.collect();
-        let report = serde_json::json!({ "format": 1, "changes": changes, "lines": touched });
+        let touched: BTreeMap<_, _> = touched.collect();
+        let report = serde_json::json!({ "format": store::FORMAT, "changes": changes, "lines": touched });
         print(&[serde_json::to_string_pretty(&report).map_err(|error| Error::Input(error.to_string()))?]);
         Ok(Exit::Success)
     }

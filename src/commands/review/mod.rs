@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, io::IsTerminal, path::PathBuf};
 
 use clap::Args;
 use restring_model::{
-    Status,
+    ScriptResult, Status,
     coverage::{Coverage, Tally},
 };
 use restring_repair::Entry;
@@ -17,7 +17,7 @@ use crate::{
     cli::Cli,
     error::{Error, Exit, Result},
     options::{KnowledgeOption, OutOption},
-    store::{Notes, OutFolder, Results, knowledge},
+    store::{Notes, OutFolder, Results, ScriptNotes, knowledge},
 };
 
 #[derive(Args)]
@@ -44,7 +44,7 @@ impl Review {
         }
         let mut results = Results::read(&self.out.out)?;
         if let Some(file) = &self.answers {
-            let entries = replies::read(file, &results)?;
+            let entries = replies::read(file, &mut results)?;
             return self
                 .keep_and_prove(&results, entries)
                 .await
@@ -76,21 +76,7 @@ impl Review {
             say!("The next `restring run` proves them.");
             return Ok(None);
         };
-        let ids: BTreeSet<String> = entries.iter().map(|entry| entry.subject.id()).collect();
-        let is_touched = |name: &String| {
-            results.notes.scripts.get(name).is_some_and(|notes| {
-                let asked = notes.question.iter().map(|question| &question.subject);
-                asked.chain(notes.entries.iter().map(|entry| &entry.subject)).any(|subject| {
-                    ids.contains(&subject.id())
-                        || entries
-                            .iter()
-                            .any(|entry| subject.preempted_after(entry.subject.step().clone()) == entry.subject)
-                })
-            })
-        };
-        let touched =
-            results.result.scripts.iter().filter(|script| script.status != Status::Error && is_touched(&script.name));
-        let only: BTreeSet<String> = touched.map(|script| script.name.clone()).collect();
+        let only = to_prove(results, &entries);
         say!("Proving on {}", run.replay.app.app);
         let (mut proved, out) = match run.results(Some(&only)).await {
             Ok(proved) => proved,
@@ -124,4 +110,20 @@ impl Review {
         run.model = Some(self.out.out.join("model.json"));
         Some(*run)
     }
+}
+
+/// The scripts that these entries bear on; and those with a repair in a library, whose file a proof writes anew.
+fn to_prove(results: &Results, entries: &[Entry]) -> BTreeSet<String> {
+    let subjects = entries.iter().map(|entry| &entry.subject);
+    let ids: BTreeSet<String> =
+        subjects.flat_map(|own| own.preempts().map(String::from).into_iter().chain([own.id()])).collect();
+    let is_touched = |notes: &ScriptNotes| {
+        let asked = notes.question.iter().map(|question| &question.subject);
+        asked.chain(notes.entries.iter().map(|entry| &entry.subject)).any(|subject| ids.contains(&subject.id()))
+    };
+    let needs_proof = |script: &&ScriptResult| {
+        script.edited.iter().any(|file| file.source != script.source)
+            || (script.status != Status::Error && results.notes.scripts.get(&script.name).is_some_and(is_touched))
+    };
+    results.result.scripts.iter().filter(needs_proof).map(|script| script.name.clone()).collect()
 }

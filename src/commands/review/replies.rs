@@ -3,35 +3,40 @@
 use std::path::Path;
 
 use restring_languages::parse_step;
-use restring_model::{DecisionKind, Reply, ScriptResult};
+use restring_model::{DecisionKind, Reply, ScriptResult, Step};
 use restring_repair::{Author, Entry, Knowledge, OpenQuestion, Subject};
 
 use crate::{
     error::{Error, Result},
-    store::{Results, knowledge, read_text},
+    store::{Results, TextFile, knowledge, refusal},
 };
 
 pub fn read_file(file: &Path) -> Result<Vec<Reply>> {
-    serde_json::from_str(&read_text(file)?).map_err(|error| Error::in_file(file, error))
+    serde_json::from_str(TextFile::read(file)?.text()).map_err(|error| refusal(file, None, error))
 }
 
-/// The entries for a whole file of replies, or none if one of them is wrong.
-pub fn read(file: &Path, results: &Results) -> Result<Vec<Entry>> {
+/// What is wrong with the reply that has this number, counting from 1.
+pub fn refuse(file: &Path, number: usize, cause: &str) -> Error {
+    refusal(file, None, format!("reply {number}: {cause}"))
+}
+
+/// The entries for a whole file of replies, or none if one of them is wrong. Each reply knows of those before it.
+pub fn read(file: &Path, results: &mut Results) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (number, reply) in (1..).zip(read_file(file)?) {
-        entries.extend(
-            entries_for(&reply, results).map_err(|cause| Error::in_file(file, format!("reply {number}: {cause}")))?,
-        );
+        let decided = entries_for(&reply, results).map_err(|cause| refuse(file, number, &cause))?;
+        results.knowledge.extend(decided.iter().cloned());
+        entries.extend(decided);
     }
     Ok(entries)
 }
 
 pub fn entries_for(reply: &Reply, results: &Results) -> std::result::Result<Vec<Entry>, String> {
     let (id, scripts) = (reply.question.trim(), &results.notes.scripts);
-    let by_id =
-        || scripts.values().filter_map(|notes| notes.question.as_ref()).find(|question| question.subject.id() == id);
+    let asks = |script: &&ScriptResult| script.name == id || script.question.as_ref().is_some_and(|own| own.id == id);
+    let asker = || results.result.scripts.iter().find(asks);
     let script = scripts.get(id);
-    let question = script.map_or_else(by_id, |notes| notes.question.as_ref());
+    let question = script.or_else(|| scripts.get(&asker()?.name)).and_then(|notes| notes.question.as_ref());
     let own = script.map_or(&[][..], |notes| &notes.entries);
     let entries: Vec<Entry> = match (reply.answer.trim().to_lowercase().as_str(), question) {
         ("undo", _) => {
@@ -47,13 +52,8 @@ pub fn entries_for(reply: &Reply, results: &Results) -> std::result::Result<Vec<
         }
         ("reject", None) => own.iter().map(|entry| rejection(&entry.subject, entry.steps.clone())).collect(),
         ("steps", Some(question)) if reply.after_line.is_some() => {
-            let asks = |script: &&ScriptResult| {
-                script.name == id || script.question.as_ref().is_some_and(|asked| asked.id == id)
-            };
-            let steps = results.result.scripts.iter().filter(asks).take(1).flat_map(|script| &script.steps);
-            let earlier = steps
-                .into_iter()
-                .find(|step| Some(step.line) == reply.after_line)
+            let earlier = asker()
+                .and_then(|script| script.steps.iter().find(|step| Some(step.line) == reply.after_line))
                 .and_then(|step| parse_step(&step.step).ok());
             let subject =
                 question.subject.preempted_after(earlier.ok_or("`after_line` is not the line of a step that ran")?);
@@ -104,9 +104,10 @@ pub fn answer(reply: &Reply, question: &OpenQuestion, known: &Knowledge) -> std:
             vec![decide(choice.kind, choice.steps.clone())]
         }
     };
+    entries.iter().try_for_each(Entry::check)?;
     Ok(entries.into_iter().map(|entry| knowledge::stamp(known, entry)).collect())
 }
 
-fn rejection(subject: &Subject, steps: Vec<restring_model::Step>) -> Entry {
+fn rejection(subject: &Subject, steps: Vec<Step>) -> Entry {
     Entry::new(subject.clone(), DecisionKind::Reject, steps, Author::Person)
 }

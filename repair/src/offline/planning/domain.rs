@@ -1,10 +1,8 @@
 //! Every operator of one build, indexed by what it achieves.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-};
+use std::ops::Range;
 
+use foldhash::{HashMap, HashMapExt, HashSet};
 use restring_model::{
     Action, Step,
     graph::{Atom, Event, EventId, Fact, Model, WindowId},

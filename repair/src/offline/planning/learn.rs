@@ -1,7 +1,6 @@
 //! Turns what rips and replays saw of each event into operators.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashMapExt, HashSet};
 use restring_model::{
     Action, Class, Role, Screen, Signature, Step, Widget,
     graph::{Atom, Event, EventId, EventKind, Fact, Gesture, Model, Outcome, Route, Skip, WindowId, sample_value},

@@ -13,7 +13,7 @@ mod task;
 pub use domain::Override;
 pub(super) use domain::{Domain, Manner, Operator};
 pub(super) use learn::{manner_of, turns_on};
-pub use names::{event_named, fact_named};
+pub use names::Names;
 pub use pddl::Pddl;
 pub use planner::Planner;
 pub(super) use search::Want;

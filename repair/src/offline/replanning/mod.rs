@@ -6,8 +6,7 @@ mod regenerator;
 mod selector;
 mod tidy;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use restring_model::{
     Change, PlacedStep, Step,
     graph::{Atom, Event, EventId, Fact, Gesture, Model, WindowId, diff},
@@ -16,21 +15,22 @@ pub use selector::{Impact, Selection};
 
 use super::{
     catalogue::Catalogue,
+    moves::changes,
     planning::{Override, Planner, State, Want, checks_absence},
 };
 use purpose::Purpose;
 
 /// Made once for a pair of models. What it works out for one script serves the others.
 pub struct Replanner<'a> {
-    old: Catalogue<'a>,
+    pub(super) old: Catalogue<'a>,
     new: Catalogue<'a>,
-    old_planner: Planner<'a>,
-    planner: Planner<'a>,
+    pub old_planner: Planner<'a>,
+    pub planner: Planner<'a>,
     /// The new event of each old one that has one, and the reverse.
-    matches: HashMap<EventId, EventId>,
-    origins: HashMap<EventId, EventId>,
+    pub(super) matches: HashMap<EventId, EventId>,
+    pub(super) origins: HashMap<EventId, EventId>,
     /// The old events whose place the new model shows without them.
-    removed: HashSet<EventId>,
+    pub(super) removed: HashSet<EventId>,
     candidates: HashMap<(EventId, String), Vec<&'a Event>>,
     explored: Option<bool>,
 }
@@ -59,9 +59,9 @@ impl<'a> Replanner<'a> {
             old_planner: Planner::new(old, &[]),
             planner: Planner::new(new, overrides),
             origins: diff.matches.iter().map(|(&old, &new)| (new, old)).collect(),
-            matches: diff.matches,
+            matches: diff.matches.into_iter().collect(),
             removed: diff.removed.iter().map(|event| event.id).collect(),
-            candidates: HashMap::new(),
+            candidates: HashMap::default(),
             explored: None,
         };
         replanner.inherit_reveals();
@@ -102,6 +102,14 @@ impl<'a> Replanner<'a> {
         let selection = self.select_by(script, &past);
         let is_affected = selection.impact == Impact::Affected;
         (selection, if is_affected { self.regenerate_by(script, &past, count) } else { Vec::new() })
+    }
+
+    /// As [`Replanner::replan`], but any task that is left is planned anew, with none of its ways and no earlier plan.
+    pub fn replan_from_scratch(&mut self, script: &[PlacedStep]) -> (Selection, Vec<Vec<Change>>) {
+        let past = self.recall(script);
+        let selection = self.select_by(script, &past);
+        let moves = (selection.impact != Impact::Obsolete).then(|| self.attempt(script, &past, None, false)).flatten();
+        (selection, moves.map(|moves| changes(script, moves)).into_iter().collect())
     }
 
     /// Follows a script through the old model.

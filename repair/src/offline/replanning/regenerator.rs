@@ -1,5 +1,7 @@
 //! Plans new steps for a script's task. Every step that still serves is kept, and only the gaps are searched.
 
+use std::borrow::Cow;
+
 use restring_model::{
     Change, PlacedStep,
     graph::{Atom, Event, Fact, WindowId},
@@ -15,16 +17,16 @@ use crate::offline::{
 const MAX_LOOKAHEAD: usize = 50;
 
 /// One try at a whole script.
-struct Attempt<'r, 'a> {
+struct Attempt<'r, 's, 'a> {
     replanner: &'r mut Replanner<'a>,
-    script: &'r [PlacedStep],
+    script: &'s [PlacedStep],
     past: &'r [Past<'a>],
     /// A step, and which of its counterparts to take instead of the best.
     second_thought: Option<(usize, usize)>,
     state: State,
     /// The last step's effects are unknown, so the state may be out of date.
     is_blind: bool,
-    moves: Vec<Move<'a>>,
+    moves: Vec<Move<'s>>,
 }
 
 impl<'a> Replanner<'a> {
@@ -64,24 +66,21 @@ impl<'a> Replanner<'a> {
         moves.is_some_and(|moves| {
             moves
                 .iter()
-                .map(|made| made.event.and(Some(&made.step)))
+                .map(|made| made.event.and(Some(&*made.step)))
                 .eq(script.iter().zip(&past).map(|(own, past)| past.event.and(Some(&own.step))))
         })
     }
 
-    /// Plans the script's task anew, keeping none of its ways and reusing no earlier plan.
-    pub fn regenerate_from_scratch(&mut self, script: &[PlacedStep]) -> Option<Vec<Change>> {
-        let past = self.recall(script);
-        self.attempt(script, &past, None, false).map(|moves| changes(script, moves))
-    }
-
-    fn attempt(
+    pub(super) fn attempt<'s>(
         &mut self,
-        script: &[PlacedStep],
+        script: &'s [PlacedStep],
         past: &[Past<'a>],
         second_thought: Option<(usize, usize)>,
         reuses: bool,
-    ) -> Option<Vec<Move<'a>>> {
+    ) -> Option<Vec<Move<'s>>>
+    where
+        'a: 's,
+    {
         let state = self.planner.start.clone();
         let mut attempt =
             Attempt { replanner: self, script, past, second_thought, state, is_blind: false, moves: Vec::new() };
@@ -98,7 +97,7 @@ impl<'a> Replanner<'a> {
     }
 }
 
-impl<'a> Attempt<'_, 'a> {
+impl<'s, 'a: 's> Attempt<'_, 's, 'a> {
     fn counterpart(&mut self, at: usize) -> Option<&'a Event> {
         let rank = self.second_thought.filter(|&(step, _)| step == at).map_or(0, |(_, rank)| rank);
         self.replanner.counterparts(&self.script[at].step, &self.past[at]).get(rank).copied()
@@ -143,17 +142,17 @@ impl<'a> Attempt<'_, 'a> {
                 past.purpose == Purpose::Leave && self.window_of(at).is_some_and(|w| self.state.window(w).is_none());
             if (!is_gone && !is_needless) || checks_absence(step) {
                 self.is_blind |= !step.action.only_reads();
-                self.moves.push(Move { step: step.clone(), event: None, origin: Some(at) });
+                self.moves.push(Move { step: Cow::Borrowed(step), event: None, origin: Some(at) });
                 return Some(());
             }
             return (!self.matters(at)).then_some(());
         };
         let is_same = self.replanner.new.event(step).is_some_and(|same| same.id == event.id);
         let step = if is_same && event.items.is_empty() {
-            step.clone()
+            Cow::Borrowed(step)
         } else {
             let widget = self.replanner.new.model.event(event.widget())?;
-            self.replanner.new.retarget(step, widget)
+            Cow::Owned(self.replanner.new.retarget(step, widget))
         };
         let next = next.and_then(|next| self.window_of(next));
         self.perform(Move { step, event: Some(event), origin: Some(at) }, past, next)?;
@@ -183,7 +182,7 @@ impl<'a> Attempt<'_, 'a> {
     }
 
     /// Plans the way to a step, and takes it.
-    fn perform(&mut self, goal: Move<'a>, past: &Past<'_>, next: Option<WindowId>) -> Option<()> {
+    fn perform(&mut self, goal: Move<'s>, past: &Past<'_>, next: Option<WindowId>) -> Option<()> {
         let event = goal.event?;
         let (operator, want) = self.replanner.demands(event, &goal.step, past, &self.state, next);
         let planner = &mut self.replanner.planner;
@@ -193,7 +192,7 @@ impl<'a> Attempt<'_, 'a> {
         for id in planner.plan(&self.state, &want, &[])? {
             let way = &planner.domain.operators[id];
             self.state.apply(&planner.domain, way);
-            self.moves.push(Move { step: way.step.clone(), event: Some(way.event), origin: None });
+            self.moves.push(Move { step: Cow::Owned(way.step.clone()), event: Some(way.event), origin: None });
         }
         operator.iter().for_each(|&id| self.state.apply(&planner.domain, &planner.domain.operators[id]));
         if !goal.step.action.only_reads() {
@@ -214,6 +213,6 @@ impl<'a> Attempt<'_, 'a> {
             return Some(());
         };
         let answer = self.replanner.closer(prompt.id, past)?;
-        self.perform(Move { step: answer.step.clone(), event: Some(answer), origin: None }, past, next)
+        self.perform(Move { step: Cow::Borrowed(&answer.step), event: Some(answer), origin: None }, past, next)
     }
 }

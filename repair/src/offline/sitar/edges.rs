@@ -10,10 +10,7 @@ use super::{
     tables::{Vertex, vertex},
     walk::{Walk, source_of},
 };
-use crate::{
-    Author, Entry, Subject,
-    offline::{catalogue::label, moves::Move},
-};
+use crate::{Author, Entry, Subject, knowledge::label, offline::moves::Move};
 
 /// Dominators that people gave can form a ring.
 const MAX_DOMINATORS: usize = 32;
@@ -109,7 +106,7 @@ impl<'a> Walk<'_, 'a> {
         else {
             return Ok(());
         };
-        let x = step.clone();
+        let x = Step::clone(step);
         if self.expects(prompt, &x) {
             return Ok(());
         }
@@ -153,7 +150,7 @@ impl<'a> Walk<'_, 'a> {
             Some(widget) => widget.window_id == prompt.id,
             None => later.step.locator().is_some_and(|chain| chain.0.iter().any(|link| link.class == Class::Dialog)),
         });
-        let old = self.mender.earlier.as_mut().and_then(|earlier| earlier.catalogue.event(x));
+        let old = self.mender.earlier.as_mut().and_then(|earlier| earlier.old.event(x));
         is_in_it || old.is_some_and(|old| old.opens().next().is_some())
     }
 

@@ -14,13 +14,13 @@ impl Mender<'_> {
         };
         let is_decided = was_rejected || mending.entries.iter().any(|entry| entry.by == Author::Person);
         let Some(earlier) = self.earlier.as_mut().filter(|_| !is_decided) else { return mending };
-        let selection = earlier.replanner.select(script);
-        let proposal = match selection.impact {
-            Impact::Unaffected => None,
-            Impact::Affected => earlier.replanner.regenerate(script, 1).pop(),
-            Impact::Obsolete => return Mending { gone: Some(selection.reason), proposal: None, ..mending },
+        let (selection, mut proposals) = earlier.replan(script, 1);
+        if selection.impact == Impact::Obsolete {
+            return Mending { gone: Some(selection.reason), proposal: None, ..mending };
+        }
+        let Some(proposal) = proposals.pop().filter(|own| Some(own) != mending.proposal.as_ref()) else {
+            return mending;
         };
-        let Some(proposal) = proposal.filter(|own| Some(own) != mending.proposal.as_ref()) else { return mending };
         let mut walk = Walk::new(self, script, &[]);
         let mut olds = 0;
         for change in &proposal {

@@ -11,11 +11,9 @@ use super::{
 };
 use crate::{
     Entry, Subject,
+    knowledge::label,
     matching::Profile,
-    offline::{
-        catalogue::{label, profile_of},
-        planning::checks_absence,
-    },
+    offline::{catalogue::profile_of, planning::checks_absence},
 };
 
 /// Through how many releases a chain of mappings is followed.
@@ -58,7 +56,7 @@ impl<'a> Walk<'_, 'a> {
     /// The new widget that the step's old one lives on as.
     fn successor(&mut self, step: &Step) -> Option<&'a Event> {
         let earlier = self.mender.earlier.as_mut()?;
-        let old = earlier.catalogue.widget(step)?;
+        let old = earlier.old.widget(step)?;
         let new = self.mender.catalogue.model.event(*earlier.matches.get(&old.id)?)?;
         // With another name and another kind, it has only taken the old one's place.
         (old.name == new.name || old.kind == new.kind || !(old.fired && new.fired)).then_some(new)
@@ -68,8 +66,9 @@ impl<'a> Walk<'_, 'a> {
     fn still_holds(&mut self, entry: &Entry, step: &Step) -> bool {
         let is_dead_end = |new: &Step| {
             let earlier = self.mender.earlier.as_mut();
-            earlier.is_some_and(|old| old.catalogue.widget(new).is_some_and(|widget| old.removed.contains(&widget.id)))
-                && (new == step || self.known(&Subject::Step { step: new.clone() }).is_none())
+            earlier.is_some_and(|earlier| {
+                earlier.old.widget(new).is_some_and(|widget| earlier.removed.contains(&widget.id))
+            }) && (new == step || self.known(&Subject::Step { step: new.clone() }).is_none())
                 && entry.kind != DecisionKind::ConfirmEvent
         };
         // No decision takes a checkpoint away.

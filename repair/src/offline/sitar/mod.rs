@@ -7,19 +7,15 @@ mod questions;
 mod tables;
 mod walk;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use restring_model::{
     Change, DecisionKind, PlacedStep, Repair, Step,
-    graph::{EventId, Model, diff},
+    graph::{EventId, Model},
 };
 
-use super::{
-    Replanner,
-    catalogue::{Catalogue, label},
-    planning::Planner,
-};
-use crate::{Entry, Knowledge, OpenQuestion, Subject};
+use super::{Replanner, catalogue::Catalogue, planning::Planner};
+use crate::{Entry, Knowledge, OpenQuestion, Subject, knowledge::label};
 use tables::Tables;
 use walk::Walk;
 
@@ -47,20 +43,11 @@ pub struct Mending {
     pub entries: Vec<Entry>,
 }
 
-/// The old build's model, and what each of its events has become.
-struct Earlier<'a> {
-    catalogue: Catalogue<'a>,
-    matches: HashMap<EventId, EventId>,
-    /// The new events that are old ones.
-    survivors: HashSet<EventId>,
-    removed: HashSet<EventId>,
-    replanner: Replanner<'a>,
-}
-
 /// Repairs a suite, script by script. Each decision serves all the scripts after it.
 pub struct Mender<'a> {
     catalogue: Catalogue<'a>,
-    earlier: Option<Earlier<'a>>,
+    /// The old build's model, and what each of its events has become.
+    earlier: Option<Replanner<'a>>,
     planner: Planner<'a>,
     knowledge: Knowledge,
     tables: Tables,
@@ -72,19 +59,9 @@ pub struct Mender<'a> {
 
 impl<'a> Mender<'a> {
     pub fn new(model: &'a Model, old_model: Option<&'a Model>, knowledge: Knowledge) -> Mender<'a> {
-        let earlier = old_model.map(|old| {
-            let diff = diff(old, model);
-            Earlier {
-                catalogue: Catalogue::new(old),
-                replanner: Replanner::new(old, model),
-                survivors: diff.matches.values().copied().collect(),
-                matches: diff.matches,
-                removed: diff.removed.iter().map(|event| event.id).collect(),
-            }
-        });
         let mut mender = Mender {
             catalogue: Catalogue::new(model),
-            earlier,
+            earlier: old_model.map(|old| Replanner::new(old, model)),
             planner: Planner::new(model, &[]),
             knowledge,
             tables: Tables::default(),
@@ -114,10 +91,23 @@ impl<'a> Mender<'a> {
                 return self.follow_flow(script, mending);
             }
             asked.extend(entries.first().map(|entry| entry.subject.id()));
-            self.knowledge.extend(entries);
-            self.tables = Tables::of(&self.knowledge, &mut self.catalogue);
-            self.questions.clear();
+            self.learn(entries);
         }
+    }
+
+    fn learn(&mut self, entries: Vec<Entry>) {
+        match &entries[..] {
+            // The first word on a subject overrules no other, so the tables only grow.
+            [entry] if self.knowledge.on_question(&entry.subject.id()).next().is_none() => {
+                self.knowledge.add(entry.clone());
+                self.tables.add(entry, &self.knowledge, &mut self.catalogue);
+            }
+            _ => {
+                self.knowledge.extend(entries);
+                self.tables = Tables::of(&self.knowledge, &mut self.catalogue);
+            }
+        }
+        self.questions.clear();
     }
 
     pub fn knowledge(&self) -> &Knowledge {

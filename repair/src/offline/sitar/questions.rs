@@ -8,8 +8,9 @@ use restring_model::{
 use super::{Stop, edge_subject, walk::Walk};
 use crate::{
     Author, Choice, Entry, OpenQuestion, Subject,
+    knowledge::label,
     offline::{
-        catalogue::{label, profile_of},
+        catalogue::profile_of,
         planning::{Manner, State, Want, manner_of},
     },
 };
@@ -44,9 +45,8 @@ impl<'a> Walk<'_, 'a> {
 
     /// The events that lie between the step's neighbours, or look like its widget.
     fn substitutes(&mut self, step: &Step) -> Vec<(f32, Choice)> {
-        let old_event = self.mender.earlier.as_mut().and_then(|earlier| earlier.catalogue.widget(step));
-        let known =
-            old_event.zip(self.mender.earlier.as_mut()).map(|(old, earlier)| earlier.catalogue.profile(old).clone());
+        let old_event = self.mender.earlier.as_mut().and_then(|earlier| earlier.old.widget(step));
+        let known = old_event.zip(self.mender.earlier.as_mut()).map(|(old, earlier)| earlier.old.profile(old).clone());
         let Some(old) = known.or_else(|| profile_of(step.locator()?)) else { return Vec::new() };
         let (model, next) = (self.mender.catalogue.model, self.next_event());
         let last = self.last_event().and_then(|last| last.event).map(|event| event.id);
@@ -59,7 +59,7 @@ impl<'a> Walk<'_, 'a> {
         let own: Vec<_> =
             self.script.iter().filter_map(|p| self.mender.catalogue.widget(&p.step)).map(|e| e.id).collect();
         let lives_on =
-            |event: &Event| self.mender.earlier.as_ref().is_some_and(|old| old.survivors.contains(&event.id));
+            |event: &Event| self.mender.earlier.as_ref().is_some_and(|earlier| earlier.origins.contains_key(&event.id));
         events.retain(|e| e.gesture == Gesture::Main && !e.is_submenu() && !own.contains(&e.id) && !lives_on(e));
         let mut scored = Vec::new();
         for event in events {

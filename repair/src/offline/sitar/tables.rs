@@ -5,10 +5,7 @@ use std::collections::HashMap;
 use pathfinding::directed::bfs::bfs;
 use restring_model::{DecisionKind, Link, Locator, Step, Target};
 
-use crate::{
-    Author, Entry, Knowledge, Subject,
-    offline::catalogue::{Catalogue, label},
-};
+use crate::{Author, Entry, Knowledge, Subject, knowledge::label, offline::catalogue::Catalogue};
 
 /// An event, by the object that the model has for it. Scripts may name one event in several ways.
 pub(super) type Vertex = String;
@@ -30,23 +27,27 @@ pub(super) struct Tables {
 impl Tables {
     pub fn of(knowledge: &Knowledge, catalogue: &mut Catalogue<'_>) -> Tables {
         let mut tables = Tables::default();
-        let mut standing = knowledge.entries();
-        standing.retain(|entry| knowledge.answer(&entry.subject, entry.by) == Some(entry));
-        standing.sort_by_key(|entry| (entry.by == Author::Person, entry.at));
-        for entry in standing {
-            match &entry.subject {
-                Subject::After { step, comes } => {
-                    let ends = tables.edges.entry(vertex(catalogue, step)).or_default();
-                    ends.insert(0, (comes.clone(), entry.clone()));
-                    if entry.kind == DecisionKind::Dominator && !entry.steps.is_empty() {
-                        tables.dominators.insert(comes.clone(), entry.clone());
-                    }
-                }
-                Subject::Step { step } if entry.kind == DecisionKind::Remap => tables.add_renames(step, &entry.steps),
-                _ => {}
-            }
-        }
+        let mut entries = knowledge.entries();
+        entries.sort_by_key(|entry| (entry.by == Author::Person, entry.at));
+        entries.into_iter().for_each(|entry| tables.add(entry, knowledge, catalogue));
         tables
+    }
+
+    /// Takes an entry in, over all earlier ones, if it stands.
+    pub fn add(&mut self, entry: &Entry, knowledge: &Knowledge, catalogue: &mut Catalogue<'_>) {
+        if entry.kind == DecisionKind::Reject || knowledge.answer(&entry.subject, entry.by) != Some(entry) {
+            return;
+        }
+        match &entry.subject {
+            Subject::After { step, comes } => {
+                self.edges.entry(vertex(catalogue, step)).or_default().insert(0, (comes.clone(), entry.clone()));
+                if entry.kind == DecisionKind::Dominator && !entry.steps.is_empty() {
+                    self.dominators.insert(comes.clone(), entry.clone());
+                }
+            }
+            Subject::Step { step } if entry.kind == DecisionKind::Remap => self.add_renames(step, &entry.steps),
+            _ => {}
+        }
     }
 
     fn add_renames(&mut self, old: &Step, new: &[Step]) {

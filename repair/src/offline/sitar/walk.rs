@@ -1,5 +1,7 @@
 //! One pass over a script, from its first step to its end or its first open question.
 
+use std::borrow::Cow;
+
 use restring_model::{Action, Decider, DecisionKind, PlacedStep, Repair, Role, SECRET_MASK, Step, graph::Event};
 
 use super::{Mender, Mending, Stop};
@@ -58,7 +60,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn push(&mut self, step: Step, origin: Option<usize>) {
         let event = self.mender.catalogue.event(&step);
         self.is_joined &= step.action.only_reads();
-        self.moves.push(Move { step, event, origin });
+        self.moves.push(Move { step: Cow::Owned(step), event, origin });
     }
 
     /// Checkpoints are no events.
@@ -129,7 +131,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn is_secret(&mut self, step: &Step) -> bool {
-        let old = self.mender.earlier.as_mut().and_then(|earlier| earlier.catalogue.widget(step));
+        let old = self.mender.earlier.as_mut().and_then(|earlier| earlier.old.widget(step));
         self.mender.catalogue.widget(step).or(old).is_some_and(|widget| widget.signature.role == Role::PasswordText)
     }
 }

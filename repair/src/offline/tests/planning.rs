@@ -1,7 +1,7 @@
 use restring_model::graph::Model;
 
 use super::*;
-use crate::offline::planning::{Goal, Override, Planner, Unplanned, event_named, fact_named};
+use crate::offline::planning::{Goal, Names, Override, Planner, Unplanned};
 
 /// A form that two events open, and whose Save needs a name.
 fn model() -> Model {
@@ -22,7 +22,7 @@ fn plans(planner: &mut Planner<'_>, goals: &[Goal], count: usize) -> Vec<String>
 #[test]
 fn a_task_gives_several_different_scripts() {
     let model = model();
-    let goals = [Goal::Step(step("New/Field:City=Oslo")), Goal::Fact(fact_named(&model, "Changed items").unwrap())];
+    let goals = [Goal::Step(step("New/Field:City=Oslo")), Goal::Fact(Names::of(&model).fact("Changed items").unwrap())];
     let expected = [
         "Button:New; New/Field:City=Oslo; New/Field:Name=Sample; New/Button:Save",
         "Menu:File>New Item; New/Field:City=Oslo; New/Field:Name=Sample; New/Button:Save",
@@ -36,7 +36,7 @@ fn a_task_gives_several_different_scripts() {
 fn a_dialog_is_cancelled_unless_something_was_entered() {
     let model = model();
     let (mut planner, row) = (Planner::new(&model, &[]), Goal::Step(step("Table:Items=2")));
-    let looked = [Goal::Fact(fact_named(&model, "open New").unwrap()), row.clone()];
+    let looked = [Goal::Fact(Names::of(&model).fact("open New").unwrap()), row.clone()];
     assert_eq!(plans(&mut planner, &looked, 1), ["Button:New; New/Button:Cancel; Table:Items=2"]);
     let entered = [Goal::Step(step("New/Field:Name=Ada")), row];
     assert_eq!(plans(&mut planner, &entered, 1), ["Button:New; New/Field:Name=Ada; New/Button:Save; Table:Items=2"]);
@@ -45,9 +45,9 @@ fn a_dialog_is_cancelled_unless_something_was_entered() {
 #[test]
 fn an_override_gives_a_way_that_was_not_learned() {
     let model = model();
-    let locked = event_named(&model, "locked").unwrap().id;
+    let locked = Names::of(&model).event("locked").unwrap().id;
     assert_eq!(Planner::new(&model, &[]).scripts(&[Goal::Event(locked)], 1), Err(Unplanned { goal: 0 }));
-    let needs = Some(vec![fact_named(&model, "selected App > Items").unwrap()]);
+    let needs = Some(vec![Names::of(&model).fact("selected App > Items").unwrap()]);
     let mut planner = Planner::new(&model, &[Override { event: locked, step: None, needs, effects: None }]);
     assert_eq!(plans(&mut planner, &[Goal::Event(locked)], 1), ["Table:Items=1; Button:Locked"]);
 }

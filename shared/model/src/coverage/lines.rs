@@ -1,10 +1,8 @@
 //! Which lines of the application's source ran, read from LCOV tracefiles.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fmt,
-};
+use std::{collections::BTreeMap, fmt, ops::RangeInclusive};
 
+use rangemap::RangeInclusiveSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,16 +13,21 @@ const MAX_LINE: u32 = 5_000_000;
 /// Line numbers, stored as text such as `1-4, 9`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
-pub struct LineSet(BTreeSet<u32>);
+pub struct LineSet(#[schemars(skip)] RangeInclusiveSet<u32>);
+
+impl LineSet {
+    fn count(&self) -> usize {
+        self.0.iter().map(|run| (run.end() - run.start()) as usize + 1).sum()
+    }
+}
 
 impl fmt::Display for LineSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<u32> = self.0.iter().copied().collect();
-        let run = |run: &[u32]| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
+        let run = |run: &RangeInclusive<u32>| match (run.start(), run.end()) {
+            (first, last) if first < last => format!("{first}-{last}"),
+            (only, _) => only.to_string(),
         };
-        f.write_str(&lines.chunk_by(|line, next| line + 1 == *next).map(run).collect::<Vec<_>>().join(", "))
+        f.write_str(&self.0.iter().map(run).collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -38,10 +41,14 @@ impl TryFrom<String> for LineSet {
     type Error = String;
 
     fn try_from(text: String) -> Result<LineSet, String> {
-        let mut lines = BTreeSet::new();
+        let mut lines = RangeInclusiveSet::new();
         for run in text.split(", ").filter(|run| !run.is_empty()) {
             let (first, last) = run.split_once('-').unwrap_or((run, run));
-            lines.extend(line_number(first)?..=line_number(last)?);
+            let run = line_number(first)?..=line_number(last)?;
+            if run.is_empty() {
+                return Err(format!("the lines {}-{} run backwards", run.start(), run.end()));
+            }
+            lines.insert(run);
         }
         Ok(LineSet(lines))
     }
@@ -60,15 +67,15 @@ pub struct FileLines {
 
 impl FileLines {
     pub fn share(&self) -> Share {
-        Share { covered: self.covered.0.len(), known: self.covered.0.len() + self.uncovered.0.len() }
+        Share { covered: self.covered.count(), known: self.covered.count() + self.uncovered.count() }
     }
 
-    fn note(&mut self, line: u32, ran: bool) {
+    fn note(&mut self, lines: &RangeInclusive<u32>, ran: bool) {
         if ran {
-            self.uncovered.0.remove(&line);
-            self.covered.0.insert(line);
-        } else if !self.covered.0.contains(&line) {
-            self.uncovered.0.insert(line);
+            self.uncovered.0.remove(lines.clone());
+            self.covered.0.insert(lines.clone());
+        } else {
+            self.uncovered.0.extend(self.covered.0.gaps(lines));
         }
     }
 }
@@ -100,7 +107,7 @@ impl Lines {
                     let mut fields = fields.split(',');
                     let line = line_number(fields.next().unwrap_or("")).map_err(refuse)?;
                     let count = fields.next().and_then(|count| count.trim().parse::<f64>().ok());
-                    file.note(line, count.ok_or_else(|| refuse("expected DA:LINE,COUNT".into()))? > 0.0);
+                    file.note(&(line..=line), count.ok_or_else(|| refuse("expected DA:LINE,COUNT".into()))? > 0.0);
                 }
                 _ => {}
             }
@@ -116,8 +123,8 @@ impl Lines {
     pub fn merge(&mut self, other: &Lines) {
         for (path, theirs) in &other.0 {
             let ours = self.0.entry(path.clone()).or_default();
-            theirs.covered.0.iter().for_each(|&line| ours.note(line, true));
-            theirs.uncovered.0.iter().for_each(|&line| ours.note(line, false));
+            theirs.covered.0.iter().for_each(|run| ours.note(run, true));
+            theirs.uncovered.0.iter().for_each(|run| ours.note(run, false));
         }
     }
 
@@ -142,6 +149,16 @@ mod tests {
         let stored = serde_json::to_string(&merged).unwrap();
         assert_eq!(stored, r#"{"a.c":{"covered":"1-3","uncovered":"9"},"b.c":{"covered":"","uncovered":"5"}}"#);
         assert_eq!(serde_json::from_str::<Lines>(&stored).unwrap(), merged);
+    }
+
+    #[test]
+    fn long_runs_are_not_spelt_out() {
+        let file = |covered: &str| serde_json::json!({ "covered": covered, "uncovered": "" });
+        let files: BTreeMap<String, _> = (0..1000).map(|name| (name.to_string(), file("1-5000000"))).collect();
+        let mut merged = Lines::default();
+        merged.merge(&serde_json::from_value(serde_json::json!(files)).unwrap());
+        assert_eq!(merged.share().covered, 5_000_000_000);
+        assert!(serde_json::from_value::<FileLines>(file("9-1")).is_err());
     }
 
     #[test]

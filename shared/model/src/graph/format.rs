@@ -109,8 +109,9 @@ impl<'de> Deserialize<'de> for Model {
             let route = route.map(|number| routes.get(number).cloned().ok_or_else(|| unknown(number))).transpose()?;
             model.insert(Event { route, ..event.into_owned() });
         }
-        if let Some(event) = model.events.iter().find(|event| is_nested_too_deeply(&model, event)) {
-            return Err(D::Error::custom(format!("event {} lies in more than {MAX_NESTING} menus or tabs", event.id)));
+        if let Some(Event { id, .. }) = model.events.iter().find(|event| is_nested_too_deeply(&model, event)) {
+            let cause = format!("event {id} lies in itself, or in more than {MAX_NESTING} menus or tabs");
+            return Err(D::Error::custom(cause));
         }
         for edge in stored.edges {
             match (edge.kind, edge.provenance) {

@@ -109,14 +109,17 @@ impl<'a> Pairing<'a> {
             groups.entry((self.place(event), event.class)).or_default()[side].push(event);
         }
         for [olds, news] in groups.into_values() {
-            for (old, new) in olds.iter().flat_map(|old| news.iter().map(move |new| (*old, *new))) {
-                let fits =
-                    |a: &Event, b: &Event| are_alike(a, b) || (olds.len() == news.len() && share_neighbours(a, b));
-                if fits(old, new)
-                    && news.iter().filter(|other| fits(old, other)).count() == 1
-                    && olds.iter().filter(|other| fits(other, new)).count() == 1
+            let names = |events: &[&Event]| events.iter().map(|event| bare(&event.name)).collect::<Vec<_>>();
+            let (old_names, new_names) = (names(&olds), names(&news));
+            let fits = |a: usize, b: usize| {
+                (!olds[a].name.is_empty() && strsim::sorensen_dice(&old_names[a], &new_names[b]) >= ALIKE)
+                    || (olds.len() == news.len() && share_neighbours(olds[a], news[b]))
+            };
+            for (a, old) in olds.iter().enumerate() {
+                if let Some(b) = only((0..news.len()).filter(|&b| fits(a, b)))
+                    && only((0..olds.len()).filter(|&a| fits(a, b))).is_some()
                 {
-                    self.pair(old.id, new.id);
+                    self.pair(old.id, news[b].id);
                 }
             }
         }
@@ -151,8 +154,8 @@ fn bare(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn are_alike(old: &Event, new: &Event) -> bool {
-    !old.name.is_empty() && strsim::sorensen_dice(&bare(&old.name), &bare(&new.name)) >= ALIKE
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
 }
 
 /// A field's neighbour on one side is its own label, which changes with it.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use restring_model::{
     coverage::{Coverage, coverable, followers},
-    graph::{EdgeKind, Event, EventId, EventKind, Model, WindowId},
+    graph::{Event, EventId, EventKind, Model, WindowId},
 };
 use serde::Serialize;
 
@@ -59,7 +59,6 @@ impl<'a> Graph<'a> {
         let positions: HashMap<EventId, usize> = events.iter().map(|event| event.id).zip(0..).collect();
         let event = |event: &&'a Event| {
             let pairs = coverage.after.reach.fired_pairs.range((event.id, EventId(0))..=(event.id, EventId(u64::MAX)));
-            let dominator = model.dominator(event.id).and_then(|dominator| model.edge(dominator, event.id));
             let mut opens: Vec<usize> = event.opens().filter_map(|window| windows.get(&window).copied()).collect();
             opens.sort_unstable();
             opens.dedup();
@@ -72,9 +71,7 @@ impl<'a> Graph<'a> {
                 state: state(event.id, coverage),
                 skipped: event.skip.as_ref().map(ToString::to_string),
                 opens,
-                dominator: dominator
-                    .filter(|edge| edge.kind == EdgeKind::Dominates)
-                    .and_then(|edge| positions.get(&edge.from).copied()),
+                dominator: model.dominator(event.id).and_then(|dominator| positions.get(&dominator).copied()),
                 next: pairs.filter_map(|(_, to)| positions.get(to).copied()).collect(),
                 followers: followers(model, event.id).count(),
             }

@@ -3,6 +3,7 @@
 use std::{env, fs, path::Path};
 
 use restring_model::{Class, Reply, RunResult, Signature};
+use restring_repair::Entry;
 use schemars::{JsonSchema, schema_for};
 
 /// The part of `model.json` that other programs may rely on. Its other fields are Restring's own.
@@ -43,10 +44,23 @@ struct Edge {
     kind: String,
 }
 
+/// One line of the knowledge file. Its steps are statements of the core script language.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Knowledge {
+    format: u32,
+    #[serde(flatten)]
+    entry: Entry<String>,
+}
+
 #[test]
 fn the_published_schemas_are_current() {
-    let schemas =
-        [("result", schema_for!(RunResult)), ("answers", schema_for!(Vec<Reply>)), ("model", schema_for!(Model))];
+    let schemas = [
+        ("result", schema_for!(RunResult)),
+        ("answers", schema_for!(Vec<Reply>)),
+        ("model", schema_for!(Model)),
+        ("knowledge", schema_for!(Knowledge)),
+    ];
     for (name, schema) in schemas {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../schemas/{name}.schema.json"));
         let current = serde_json::to_string_pretty(&schema).unwrap() + "\n";
@@ -54,6 +68,6 @@ fn the_published_schemas_are_current() {
             fs::write(&path, &current).unwrap();
         }
         let is_current = fs::read_to_string(&path).unwrap() == current;
-        assert!(is_current, "{name}.schema.json is stale; run: UPDATE_SCHEMAS=1 cargo test -p restring-report schemas");
+        assert!(is_current, "{name}.schema.json is stale; run: UPDATE_SCHEMAS=1 cargo test --workspace schemas");
     }
 }

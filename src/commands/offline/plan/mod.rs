@@ -86,13 +86,16 @@ struct Wishes {
 impl Plan {
     pub async fn run(self) -> Result<Exit> {
         let replans = self.inputs.baseline.is_some() && !self.scripts.is_empty();
-        if self.tasks.is_none() && !self.wishes.drafts && !replans {
-            return Err(Error::Input(
-                "there is nothing to plan: give --tasks, --drafts, or --baseline and scripts".into(),
-            ));
+        let file = self.tasks.as_deref().map(TaskFile::read).transpose()?.unwrap_or_default();
+        if file.tasks().is_empty() && !self.wishes.drafts && !replans {
+            return Err(match &self.tasks {
+                Some(path) => Error::in_file(path, "it holds no [[task]], so there is nothing to plan"),
+                None => {
+                    Error::Input("there is nothing to plan: give --tasks, --drafts, or --baseline and scripts".into())
+                }
+            });
         }
         let Models { mut new, old } = self.inputs.models()?;
-        let file = self.tasks.as_deref().map(TaskFile::read).transpose()?.unwrap_or_default();
         let overrides = file.overrides(&mut new)?;
         let members = suite::find(&self.scripts, &self.inputs.language.load_options(), &self.inputs.out.out)?;
         let load = |member: suite::Member| Ok(Member { loaded: self.inputs.load(&member)?, name: member.name });

@@ -105,7 +105,10 @@ impl Folder {
         fs::create_dir_all(parent).map_err(refuse)?;
         let staging = tempfile::tempdir_in(parent).map_err(refuse)?;
         let fresh: PathBuf = staging.path().join("new");
-        store::write_json(&fresh.join(POOL_FILE), &serde_json::json!({ "format": 1, "tasks": self.tasks }))?;
+        store::write_json(
+            &fresh.join(POOL_FILE),
+            &serde_json::json!({ "format": store::FORMAT, "tasks": self.tasks }),
+        )?;
         let scripts = self.tasks.iter().flat_map(|task| &task.scripts).map(|script| (&script.file, &script.bytes[..]));
         for (name, bytes) in scripts.chain(self.pddl.iter().map(|(name, text)| (name, text.as_bytes()))) {
             let path = fresh.join(name);

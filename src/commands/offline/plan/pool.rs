@@ -4,7 +4,7 @@ use restring_languages::write_script;
 use restring_model::{Change, PlacedStep, Step, graph::Model};
 use restring_repair::offline::{
     Impact, Replanner,
-    planning::{Override, Pddl, Planner},
+    planning::{Goal, Names, Override, Pddl, Planner},
 };
 use serde::Serialize;
 
@@ -83,23 +83,52 @@ impl Task<'_> {
     }
 }
 
+/// With a baseline, the replanner has a planner for each of the two models.
+enum Planners<'a> {
+    Alone(Box<Planner<'a>>),
+    WithBaseline(Box<Replanner<'a>>),
+}
+
 pub struct Pool<'a> {
     new: &'a Model,
-    planner: Planner<'a>,
-    /// What a baseline adds: its model, a planner on it, and the replanner from it to the new one.
-    earlier: Option<(&'a Model, Planner<'a>, Replanner<'a>)>,
+    old: Option<&'a Model>,
+    planners: Planners<'a>,
     wishes: &'a Wishes,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(new: &'a Model, old: Option<&'a Model>, overrides: &[Override], wishes: &'a Wishes) -> Pool<'a> {
-        let earlier = old.map(|old| (old, Planner::new(old, &[]), Replanner::with_overrides(old, new, overrides)));
-        Pool { new, planner: Planner::new(new, overrides), earlier, wishes }
+        let planners = match old {
+            Some(old) => Planners::WithBaseline(Replanner::with_overrides(old, new, overrides).into()),
+            None => Planners::Alone(Planner::new(new, overrides).into()),
+        };
+        Pool { new, old, planners, wishes }
+    }
+
+    /// The new model's.
+    fn planner(&mut self) -> &mut Planner<'a> {
+        match &mut self.planners {
+            Planners::Alone(planner) => planner,
+            Planners::WithBaseline(replanner) => &mut replanner.planner,
+        }
+    }
+
+    fn replanner(&mut self) -> Option<&mut Replanner<'a>> {
+        match &mut self.planners {
+            Planners::Alone(_) => None,
+            Planners::WithBaseline(replanner) => Some(replanner),
+        }
     }
 
     pub fn fill<'s>(&mut self, file: &TaskFile, suite: &'s [Member]) -> Result<Vec<Task<'s>>> {
-        let mut tasks: Vec<Task<'s>> =
-            file.tasks().iter().map(|task| self.written(file, task)).collect::<Result<_>>()?;
+        let mut tasks = Vec::new();
+        if !file.tasks().is_empty() {
+            let (new, old) = (Names::of(self.new), self.old.map(Names::of));
+            for task in file.tasks() {
+                let old_goals = old.as_ref().and_then(|old| file.goals(task, old).ok());
+                tasks.push(self.written(task, file.goals(task, &new), old_goals)?);
+            }
+        }
         tasks.extend(suite.iter().filter_map(|member| self.of_script(member)));
         if self.wishes.drafts {
             let own = suite.iter().flat_map(|member| member.loaded.steps.iter().flatten()).map(|placed| &placed.step);
@@ -107,7 +136,7 @@ impl<'a> Pool<'a> {
                 Plan::Steps(steps) => steps.iter().collect::<Vec<_>>(),
                 Plan::Edit(_, changes) => changes.iter().filter_map(Change::new_step).collect(),
             });
-            for (event, steps) in self.planner.drafts(own.chain(planned)) {
+            for (event, steps) in self.planner().drafts(own.chain(planned)) {
                 let name = &event.logical_name;
                 let draft = Task::new(&format!("Draft: {name}"), format!("drafts/{}.qtp", file_stem(name)));
                 let (reason, goals) = ("no script fires it".into(), vec![format!("do {name}")]);
@@ -117,19 +146,22 @@ impl<'a> Pool<'a> {
         Ok(tasks)
     }
 
-    fn written<'s>(&mut self, file: &TaskFile, written: &WrittenTask) -> Result<Task<'s>> {
+    /// `goals` are in the new model's terms, if it has the words for them.
+    fn written<'s>(
+        &mut self,
+        written: &WrittenTask,
+        goals: Result<Vec<Goal>>,
+        old_goals: Option<Vec<Goal>>,
+    ) -> Result<Task<'s>> {
         let (name, count) = (written.name.get_ref(), self.wishes.count.into());
         let mut task = Task::new(name, format!("{}.qtp", file_stem(name)));
         task.goals = written.aims().map(|goal| goal.get_ref().clone()).collect();
-        let old_script = self
-            .earlier
-            .as_mut()
-            .and_then(|(old, planner, _)| planner.scripts(&file.goals(written, old).ok()?, 1).ok()?.pop());
+        let old_script = old_goals.and_then(|goals| self.replanner()?.old_planner.scripts(&goals, 1).ok()?.pop());
         task.label = if old_script.is_some() { Label::Continuing } else { Label::New };
-        match file.goals(written, self.new) {
+        match goals {
             Ok(goals) => {
-                task.pddl = self.wishes.pddl.then(|| self.planner.pddl(&goals));
-                match self.planner.scripts(&goals, count) {
+                task.pddl = self.wishes.pddl.then(|| self.planner().pddl(&goals));
+                match self.planner().scripts(&goals, count) {
                     Ok(scripts) => task.plans.extend(scripts.into_iter().map(Plan::Steps)),
                     Err(stuck) => task.reason = format!("the model has no way to `{}`", task.goals[stuck.goal]),
                 }
@@ -149,7 +181,7 @@ impl<'a> Pool<'a> {
 
     /// None without a baseline, from which a script's task comes.
     fn of_script<'s>(&mut self, member: &'s Member) -> Option<Task<'s>> {
-        self.earlier.as_ref()?;
+        self.old?;
         let mut task = Task::new(&member.name, format!("replanned/{}", member.name));
         match &member.loaded.steps {
             Some(steps) => {
@@ -162,14 +194,10 @@ impl<'a> Pool<'a> {
     }
 
     fn replan(&mut self, task: &mut Task<'_>, steps: &[PlacedStep]) -> Vec<Vec<Change>> {
-        let Some((_, _, replanner)) = &mut self.earlier else { return Vec::new() };
-        let (selection, proposals) = if self.wishes.from_scratch {
-            let selection = replanner.select(steps);
-            let anew = (selection.impact != Impact::Obsolete).then(|| replanner.regenerate_from_scratch(steps));
-            (selection, anew.flatten().into_iter().collect())
-        } else {
-            replanner.replan(steps, self.wishes.count.into())
-        };
+        let Wishes { from_scratch, count, .. } = *self.wishes;
+        let Some(replanner) = self.replanner() else { return Vec::new() };
+        let (selection, proposals) =
+            if from_scratch { replanner.replan_from_scratch(steps) } else { replanner.replan(steps, count.into()) };
         task.still_serves = match selection.impact {
             Impact::Affected => proposals.is_empty() && replanner.still_serves(steps),
             impact => impact == Impact::Unaffected,
@@ -181,7 +209,7 @@ impl<'a> Pool<'a> {
 
     /// The goals of a script's task, each by the line that it stands on. Steps can hold passwords.
     pub fn goals_of(&mut self, member: &Member) -> Vec<String> {
-        let (Some((_, _, replanner)), Some(steps)) = (&mut self.earlier, &member.loaded.steps) else {
+        let (Some(replanner), Some(steps)) = (self.replanner(), &member.loaded.steps) else {
             return Vec::new();
         };
         let goal = |at: usize| format!("line {}: {}", steps[at].place.statement.line, steps[at].step.target);

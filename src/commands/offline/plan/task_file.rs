@@ -1,26 +1,22 @@
 //! The tasks and operators that people write.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashSet, path::Path};
 
 use restring_languages::parse_step;
 use restring_model::{
     Step,
     graph::{Fact, Model},
 };
-use restring_repair::offline::planning::{Goal, Override, event_named, fact_named};
-use serde::Deserialize;
+use restring_repair::offline::planning::{Goal, Names, Override};
+use serde::{Deserialize, de::IgnoredAny};
 use toml::Spanned;
 
 use super::file_stem;
 use crate::{
     error::{Error, Result},
-    store,
+    store::{TextFile, check_format},
 };
 
-const FORMAT: u32 = 1;
 const MAX_GOALS: usize = 10_000;
 
 type Text = Spanned<String>;
@@ -42,18 +38,24 @@ struct WrittenOperator {
     effects: Option<Vec<Text>>,
 }
 
+/// Read first, because a newer format may have keys that this one refuses.
+#[derive(Deserialize)]
+struct Header {
+    format: Option<Spanned<u32>>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Contents {
-    format: u32,
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
     task: Vec<WrittenTask>,
     operator: Vec<WrittenOperator>,
 }
 
 #[derive(Default)]
 pub struct TaskFile {
-    path: PathBuf,
-    text: String,
+    source: TextFile,
     contents: Contents,
 }
 
@@ -66,16 +68,11 @@ impl WrittenTask {
 
 impl TaskFile {
     pub fn read(path: &Path) -> Result<TaskFile> {
-        let text = store::read_text(path)?;
-        let contents: Contents = toml::from_str(&text).map_err(|error| Error::in_file(path, error))?;
-        if contents.format > FORMAT {
-            let format = contents.format;
-            return Err(Error::in_file(
-                path,
-                format!("format {format} needs a newer Restring; this one reads {FORMAT}"),
-            ));
+        let source = TextFile::read(path)?;
+        if let Header { format: Some(format) } = source.toml()? {
+            check_format(*format.get_ref()).map_err(|cause| source.refuse(format.span().start, cause))?;
         }
-        let (file, mut stems) = (TaskFile { path: path.into(), text, contents }, HashSet::new());
+        let (file, mut stems) = (TaskFile { contents: source.toml()?, source }, HashSet::new());
         for task in file.tasks() {
             if !stems.insert(file_stem(task.name.get_ref())) {
                 return Err(file.refuse(&task.name, "another task has this name"));
@@ -91,7 +88,8 @@ impl TaskFile {
         &self.contents.task
     }
 
-    pub fn goals(&self, task: &WrittenTask, model: &Model) -> Result<Vec<Goal>> {
+    pub fn goals(&self, task: &WrittenTask, names: &Names<'_>) -> Result<Vec<Goal>> {
+        let model = names.model;
         let goal = |text: &Text| {
             if let Some(step) = self.statement(text)? {
                 let is_known = step.action.only_reads() || step.locator().and_then(|at| model.widget_of(at)).is_some();
@@ -100,9 +98,9 @@ impl TaskFile {
             }
             let goal = match text.get_ref().trim().split_once(char::is_whitespace) {
                 Some((word, name)) if word.eq_ignore_ascii_case("do") => {
-                    event_named(model, name.trim()).map(|event| Goal::Event(event.id))
+                    names.event(name.trim()).map(|event| Goal::Event(event.id))
                 }
-                _ => fact_named(model, text.get_ref()).map(Goal::Fact),
+                _ => names.fact(text.get_ref()).map(Goal::Fact),
             };
             goal.map_err(|cause| self.refuse(text, cause))
         };
@@ -111,28 +109,28 @@ impl TaskFile {
 
     /// An operator whose event is a statement adds that event to the model, if it lacks it.
     pub fn overrides(&self, model: &mut Model) -> Result<Vec<Override>> {
-        let mut overrides = Vec::new();
+        let mut stated = Vec::new();
         for WrittenOperator { event: text, .. } in &self.contents.operator {
-            let step = self.statement(text)?;
-            let event = match &step {
-                Some(step) => {
-                    let event = (!step.action.only_reads()).then(|| model.confirm_event(step)).flatten();
-                    event.ok_or_else(|| "an operator acts on a widget".into())
-                }
-                None => event_named(model, text.get_ref()).map(|event| event.id),
+            let confirm = |step: Step| {
+                let event = (!step.action.only_reads()).then(|| model.confirm_event(&step)).flatten();
+                event.map(|event| (event, step)).ok_or_else(|| self.refuse(text, "an operator acts on a widget"))
             };
-            let event = event.map_err(|cause| self.refuse(text, cause))?;
-            overrides.push(Override { event, step, needs: None, effects: None });
+            stated.push(self.statement(text)?.map(confirm).transpose()?);
         }
-        // Facts come second, so that they can name any added event.
-        let fact = |text: &Text| fact_named(model, text.get_ref()).map_err(|cause| self.refuse(text, cause));
+        // Names come second, so that they can mean any added event.
+        let names = Names::of(model);
+        let fact = |text: &Text| names.fact(text.get_ref()).map_err(|cause| self.refuse(text, cause));
         let facts = |texts: &Option<Vec<Text>>| -> Result<Option<Vec<Fact>>> {
             texts.as_ref().map(|texts| texts.iter().map(fact).collect()).transpose()
         };
-        for (written, given) in self.contents.operator.iter().zip(&mut overrides) {
-            (given.needs, given.effects) = (facts(&written.needs)?, facts(&written.effects)?);
-        }
-        Ok(overrides)
+        let given = |(WrittenOperator { event: text, needs, effects }, stated): (&WrittenOperator, _)| {
+            let (event, step) = match stated {
+                Some((event, step)) => (event, Some(step)),
+                None => (names.event(text.get_ref()).map_err(|cause| self.refuse(text, cause))?.id, None),
+            };
+            Ok(Override { event, step, needs: facts(needs)?, effects: facts(effects)? })
+        };
+        self.contents.operator.iter().zip(stated).map(given).collect()
     }
 
     /// The step that a text is, if it starts as a statement does.
@@ -144,7 +142,6 @@ impl TaskFile {
     }
 
     fn refuse(&self, text: &Text, cause: impl std::fmt::Display) -> Error {
-        let line = self.text[..text.span().start].matches('\n').count() + 1;
-        Error::Input(format!("{}:{line}: {cause}", self.path.display()))
+        self.source.refuse(text.span().start, cause)
     }
 }

@@ -77,6 +77,6 @@ impl Answers {
     }
 
     fn refuse(&self, number: usize, cause: &str) -> Error {
-        Error::in_file(&self.file, format!("reply {number}: {cause}"))
+        replies::refuse(&self.file, number, cause)
     }
 }

@@ -3,15 +3,12 @@
 mod answers;
 mod outcome;
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    path::PathBuf,
-    time::Instant,
-};
+use std::{collections::HashMap, path::PathBuf, time::Instant};
 
 use clap::Args;
-use restring_model::{Decider, DecisionKind, ScriptResult, Status};
+use restring_model::{DecisionKind, RunResult, Status};
 use restring_repair::offline::Mender;
+use restring_report::{Decisions, decisions_by_kind};
 
 use super::inputs::{Inputs, Models, UNKNOWN_STEPS};
 use crate::{
@@ -64,14 +61,17 @@ impl Repair {
         let knowledge = mender.knowledge().clone();
         drop(mender);
         let mut results = Results { model: new, old_model: old, knowledge, ..Results::default() };
-        for Outcome { settled, .. } in outcomes {
+        // Nothing was replayed, so every baseline in the folder still stands.
+        results.hand_on_baselines(folder, &out)?;
+        for Outcome { mut settled, .. } in outcomes {
+            let kept = results.notes.scripts.remove(&settled.result.name).unwrap_or_default();
+            settled.notes.files.extend(kept.files);
             results.notes.scripts.insert(settled.result.name.clone(), settled.notes);
             results.result.scripts.push(settled.result);
         }
         results.notes.suite = suite::digest_of(members.iter().map(|member| &member.name));
         results.result.seconds = since.elapsed().as_secs_f64();
-        results.hand_on_baselines(folder, &out)?;
-        print(&decisions(&results.result.scripts));
+        print(&decisions(&results.result));
         results.finish(&out, false)
     }
 
@@ -150,14 +150,9 @@ fn deliver(out: &OutFolder, members: &[Member], outcomes: &mut [Outcome]) -> Res
 }
 
 /// A table of the decisions by kind, and a blank line; nothing if there were none.
-fn decisions(scripts: &[ScriptResult]) -> Vec<String> {
-    let mut counts: BTreeMap<DecisionKind, BTreeMap<Decider, usize>> = BTreeMap::new();
-    for repair in scripts.iter().flat_map(|script| &script.repairs) {
-        *counts.entry(repair.kind).or_default().entry(repair.decider).or_default() += 1;
-    }
-    let row = |(kind, counts): (&DecisionKind, &BTreeMap<Decider, usize>)| {
-        let [found, asked, reused] =
-            [Decider::Found, Decider::Asked, Decider::Reused].map(|by| counts.get(&by).unwrap_or(&0));
+fn decisions(result: &RunResult) -> Vec<String> {
+    let counts = decisions_by_kind(result);
+    let row = |(kind, Decisions { found, asked, reused }): (&DecisionKind, &Decisions)| {
         format!("{:<14}{found:>7}{asked:>7}{reused:>7}", serde_json::json!(kind).as_str().unwrap_or_default())
     };
     let heading = format!("{:<14}{:>7}{:>7}{:>7}", "Decisions", "found", "asked", "reused");
