@@ -1,5 +1,6 @@
-//! Writes two builds' models of a made-up application with 5,000 events, tasks for it, and scripts for the old build.
-//! Usage: synthetic-suite FOLDER SCRIPTS
+//! Writes two builds' models of a made-up application with 250 events an area, tasks for it, and scripts for the
+//! old build.
+//! Usage: synthetic-suite FOLDER SCRIPTS AREAS
 
 use std::{error::Error, fmt::Write, fs, path::Path};
 
@@ -9,7 +10,6 @@ use restring_model::{
     graph::{Atom, Builder, EventId, Model, WindowId},
 };
 
-const AREAS: usize = 20;
 const FORMS_IN_AN_AREA: usize = 10;
 const FIELDS: usize = 14;
 const TASKS: usize = 100;
@@ -33,9 +33,9 @@ fn word(number: usize) -> String {
 }
 
 /// In the new build, one form in twenty each renames a field, needs a new one, asks before saving, or has a new opener.
-fn application(is_new: bool) -> (Model, Vec<Form>) {
+fn application(areas: usize, is_new: bool) -> (Model, Vec<Form>) {
     let (mut builder, mut forms) = (Builder::new("Records"), Vec::new());
-    for area in 0..AREAS {
+    for area in 0..areas {
         let title = format!("Area {}", word(area));
         let opener = builder.event(WindowId::MAIN, Class::Menu, &format!("Go > {title}"));
         let list = builder.modal(opener, &title);
@@ -90,10 +90,11 @@ fn visits(forms: &[Form], number: usize, count: usize) -> impl Iterator<Item = &
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, folder, count] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: synthetic-suite FOLDER SCRIPTS".into());
+    let [_, folder, count, areas] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: synthetic-suite FOLDER SCRIPTS AREAS".into());
     };
-    let (folder, (old, forms), (new, _)) = (Path::new(folder), application(false), application(true));
+    let (folder, areas) = (Path::new(folder), areas.parse()?);
+    let ((old, forms), (new, _)) = (application(areas, false), application(areas, true));
     for (name, model) in [("old", &old), ("new", &new)] {
         fs::create_dir_all(folder.join(name))?;
         fs::write(folder.join(name).join("model.json"), serde_json::to_vec(model)?)?;
