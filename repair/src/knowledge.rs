@@ -179,8 +179,8 @@ impl Entry {
 
 #[derive(Clone, Debug, Default)]
 pub struct Knowledge {
-    /// By the id of their subject, then by their matter.
-    entries: BTreeMap<String, BTreeMap<String, Entry>>,
+    /// By the id of their subject, then by their matter. Most subjects have one, and a map makes room for a dozen.
+    entries: BTreeMap<String, BTreeMap<String, Box<Entry>>>,
     /// The ids of the `After` subjects, by the id that their step alone has.
     sequels: HashMap<String, BTreeSet<String>>,
 }
@@ -197,19 +197,23 @@ impl Knowledge {
             *held != entry && order.then_with(|| format!("{entry:?}").cmp(&format!("{held:?}"))).is_gt()
         };
         let (matters, matter) = (self.entries.entry(id).or_default(), entry.matter());
-        if matters.get(&matter).is_none_or(outranks) {
-            matters.insert(matter, entry);
+        if matters.get(&matter).is_none_or(|held| outranks(held)) {
+            matters.insert(matter, entry.into());
         }
     }
 
     /// Every entry, undone ones too, in a fixed order.
     pub fn entries(&self) -> Vec<&Entry> {
-        self.entries.values().flat_map(BTreeMap::values).collect()
+        self.all().collect()
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values().flat_map(BTreeMap::values).map(Box::as_ref)
     }
 
     /// The standing entries on the question with this id.
     pub fn on_question(&self, id: &str) -> impl Iterator<Item = &Entry> + use<'_> {
-        self.entries.get(id).into_iter().flat_map(BTreeMap::values).filter(|entry| !entry.undone)
+        self.entries.get(id).into_iter().flat_map(BTreeMap::values).map(Box::as_ref).filter(|entry| !entry.undone)
     }
 
     /// When the latest entry on this subject was made, undone or not.
@@ -240,8 +244,7 @@ impl Knowledge {
     /// The step with the link at `position` renamed as it was for another step through the same window or menu.
     pub(crate) fn relinked(&self, step: &Step, position: usize) -> Option<(&Entry, Step)> {
         let Locator(own) = step.locator()?;
-        let entries = self.entries.values().flat_map(BTreeMap::values);
-        entries.filter(|entry| entry.stands() && matches!(entry.subject, Subject::Step { .. })).find_map(|entry| {
+        self.all().filter(|entry| entry.stands() && matches!(entry.subject, Subject::Step { .. })).find_map(|entry| {
             let (Locator(old), Locator(new)) = (entry.subject.step().locator()?, entry.steps.last()?.locator()?);
             let is_renamed =
                 old.len() == new.len() && old.get(position)? == own.get(position)? && old[position] != new[position];

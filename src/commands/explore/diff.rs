@@ -7,7 +7,7 @@ use std::{
 
 use clap::Args;
 use restring_model::{
-    Locator,
+    Link, Locator,
     graph::{EventId, EventRef, Model, ModelDiff, Pair, diff},
 };
 use serde::Serialize;
@@ -68,6 +68,12 @@ impl Diff {
 
     fn uses(&self, old: &Model) -> Result<Uses> {
         let mut uses = Uses::new();
+        // A suite names each window many times, and finding one means looking at all of them.
+        #[expect(clippy::mutable_key_type, reason = "a pattern is hashed by its source alone")]
+        let mut widgets: HashMap<Locator, Option<EventId>> = HashMap::new();
+        let mut find = |links: &[Link]| {
+            *widgets.entry(Locator(links.to_vec())).or_insert_with_key(|chain| Some(old.widget_of(chain)?.id))
+        };
         let options = self.languages.load_options();
         for member in suite::find(&self.scripts, &options, &self.new_model)? {
             let (script, path) = (member.load(&options)?, member.path);
@@ -80,8 +86,8 @@ impl Diff {
                 let file = if span.file.is_empty() { path.clone() } else { path.with_file_name(&span.file) };
                 // A step depends on each window and menu of its chain too.
                 let links = placed.step.locator().map_or(&[][..], |locator| &locator.0);
-                for widget in (1..=links.len()).filter_map(|len| old.widget_of(&Locator(links[..len].to_vec()))) {
-                    uses.entry(widget.id).or_default().insert(Line { file: file.clone(), line: span.line });
+                for widget in (1..=links.len()).filter_map(|len| find(&links[..len])) {
+                    uses.entry(widget).or_default().insert(Line { file: file.clone(), line: span.line });
                 }
             }
         }

@@ -127,3 +127,24 @@ fn to_prove(results: &Results, entries: &[Entry]) -> BTreeSet<String> {
     };
     results.result.scripts.iter().filter(needs_proof).map(|script| script.name.clone()).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use restring_model::EditedFile;
+
+    use super::*;
+
+    #[test]
+    fn a_repair_in_a_library_is_proved_again_with_any_answer() {
+        let repaired = |name: &str, edited: &str| ScriptResult {
+            name: name.into(),
+            source: name.into(),
+            status: Status::Repaired,
+            edited: vec![EditedFile { name: edited.into(), source: edited.into(), source_digest: String::new() }],
+            ..ScriptResult::default()
+        };
+        let mut results = Results::default();
+        results.result.scripts = vec![repaired("a.qtp", "a.qtp"), repaired("b.qtp", "library.qfl")];
+        assert_eq!(to_prove(&results, &[]), BTreeSet::from(["b.qtp".into()]));
+    }
+}

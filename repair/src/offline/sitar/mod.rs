@@ -110,8 +110,8 @@ impl<'a> Mender<'a> {
         self.questions.clear();
     }
 
-    pub fn knowledge(&self) -> &Knowledge {
-        &self.knowledge
+    pub fn into_knowledge(self) -> Knowledge {
+        self.knowledge
     }
 }
 

@@ -111,7 +111,7 @@ fn a_dominator_is_put_in_unasked_from_anywhere_until_it_is_undone() {
         mend(&mut first, text, &[]),
         ("Button:Sort; Button:New; New/Field:Name=Bo".into(), "Reused Dominator".into())
     );
-    let mut knowledge = first.knowledge().clone();
+    let mut knowledge = first.into_knowledge();
     knowledge.add(Entry { undone: true, at: 1, ..knowledge.entries()[0].clone() });
     question(&mut Mender::new(&model, None, knowledge), text);
 }
@@ -126,7 +126,7 @@ fn contradictory_and_rejected_answers_are_not_offered() {
     assert_eq!(kinds(&mut first), [Insert, ConfirmEdge, Dominator, Unreachable]);
     mend(&mut first, "Table:Items=1; New/Field:Name=Ada", &[ConfirmEdge]);
     assert_eq!(kinds(&mut first), [Insert, ConfirmEdge]);
-    let mut knowledge = first.knowledge().clone();
+    let mut knowledge = first.into_knowledge();
     let subject = edge_subject(&step("Button:Sort"), &step("New/Field:Name=Bo"));
     knowledge.add(Entry::new(subject, Reject, vec![step("Button:New")], Author::Person));
     assert_eq!(kinds(&mut Mender::new(&model, None, knowledge)), [ConfirmEdge]);

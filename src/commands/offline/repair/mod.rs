@@ -58,8 +58,7 @@ impl Repair {
         answers.leftovers().iter().for_each(|line| eprintln!("warning: {}", printable(line)));
         deliver(&out, &members, &mut outcomes)?;
 
-        let knowledge = mender.knowledge().clone();
-        drop(mender);
+        let knowledge = mender.into_knowledge();
         let mut results = Results { model: new, old_model: old, knowledge, ..Results::default() };
         // Nothing was replayed, so every baseline in the folder still stands.
         results.hand_on_baselines(folder, &out)?;
