@@ -75,9 +75,11 @@ impl<'a> Catalogue<'a> {
             return step.clone();
         };
         let action = action_on(step, widget);
+        // A window that takes over from one of its own buttons is in the chain already.
+        let takes_over = widget.class.is_window() && own.last().is_some_and(|link| !link.class.is_window());
         let chains = [
             own.clone(),
-            own.iter().rev().skip(1).rev().chain(new.last()).cloned().collect(),
+            own.iter().rev().skip(1 + usize::from(takes_over)).rev().chain(new.last()).cloned().collect(),
             own.iter().take(1).chain(new.iter().skip(1)).cloned().collect(),
         ];
         let mut steps = chains.into_iter().map(|links| Step::new(Locator(links), action.clone()));

@@ -2,7 +2,7 @@
 
 use restring_model::{
     Action, Class, Step,
-    graph::{Atom, Event, Fact, Gesture, WindowId},
+    graph::{Atom, Event, Fact, Gesture, Skip, WindowId},
 };
 
 use super::{Past, Purpose, Replanner, purpose::results};
@@ -82,7 +82,20 @@ impl<'a> Replanner<'a> {
             let fit = f32::from(manner_of(event) == manner) + f32::from(!event.class.is_window());
             fit + self.shared_results(past, event)
         };
-        fitting.map(|closer| closer.event).rev().max_by(|a, b| merit(a).total_cmp(&merit(b)))
+        let best = fitting.map(|closer| closer.event).rev().max_by(|a, b| merit(a).total_cmp(&merit(b)));
+        let falls_short = manner == Manner::Commits && best.is_none_or(|best| manner_of(best) != manner);
+        falls_short.then(|| self.locked_button(window)).flatten().or(best)
+    }
+
+    /// The window's one new button that no rip could enable. A script's own entries may, as with a wizard's Finish.
+    fn locked_button(&self, window: WindowId) -> Option<&'a Event> {
+        let mut buttons = self.new.model.events_in(window).filter(|event| {
+            event.class == Class::Button
+                && event.skip == Some(Skip::NeverEnabled)
+                && manner_of(event) == Manner::Commits
+                && !self.origins.contains_key(&event.id)
+        });
+        buttons.next().filter(|_| buttons.next().is_none())
     }
 }
 

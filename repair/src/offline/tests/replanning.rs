@@ -1,4 +1,4 @@
-use restring_model::graph::{Fact, Model};
+use restring_model::graph::{Fact, Model, Sight, Skip};
 
 use super::*;
 use crate::offline::{Impact, Replanner};
@@ -54,6 +54,30 @@ fn a_dialog_becomes_a_wizard_that_asks_in_another_order() {
     let before = "Button:New; New/Field:Name=Ada; New/Field:City=Oslo; New/Button:Save";
     let after = "Button:New; New/Field:City=Oslo; New/Button:Next; New/Field:Name=Ada; New/Button:Finish";
     assert_replans(&with_form(&["Name", "City"]), &new, before, after);
+}
+
+/// The form without its Save, and perhaps with a Finish that the rip never saw enabled.
+fn without_save(has_finish: bool) -> Model {
+    App::with(|app| {
+        let opener = app.builder.event(MAIN, Class::Button, "New");
+        let form = app.builder.modal(opener, "New");
+        app.builder.event(form, Class::Field, "Name");
+        app.builder.closer(form, "Cancel");
+        if has_finish {
+            let finish = app.builder.event(form, Class::Button, "Finish");
+            let finish = app.builder.edit(finish);
+            (finish.fired, finish.gated) = (false, true);
+            (finish.sight, finish.skip) = (Sight::Unusable, Some(Skip::NeverEnabled));
+            finish.signature.text_before = "Last page".into();
+        }
+    })
+}
+
+#[test]
+fn a_button_that_no_rip_could_enable_commits_a_form_sooner_than_its_title_bar() {
+    let (old, before) = (with_form(&["Name"]), "Button:New; New/Field:Name=Ada; New/Button:Save");
+    assert_replans(&old, &without_save(true), before, "Button:New; New/Field:Name=Ada; New/Button:Finish");
+    assert_replans(&old, &without_save(false), before, "Button:New; New/Field:Name=Ada; Dialog:New");
 }
 
 #[test]
