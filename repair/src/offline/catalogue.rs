@@ -1,9 +1,8 @@
 //! A model's events, found by the steps that fire them or by what they look like.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use restring_model::{
-    Action, Class, Link, Locator, Signature, Step, Target, Term,
+    Action, Class, Link, Locator, Signature, Step, Term,
     graph::{Event, EventId, Gesture, Model},
 };
 
@@ -76,9 +75,11 @@ impl<'a> Catalogue<'a> {
             return step.clone();
         };
         let action = action_on(step, widget);
+        // A window that takes over from one of its own buttons is in the chain already.
+        let takes_over = widget.class.is_window() && own.last().is_some_and(|link| !link.class.is_window());
         let chains = [
             own.clone(),
-            own.iter().rev().skip(1).rev().chain(new.last()).cloned().collect(),
+            own.iter().rev().skip(1 + usize::from(takes_over)).rev().chain(new.last()).cloned().collect(),
             own.iter().take(1).chain(new.iter().skip(1)).cloned().collect(),
         ];
         let mut steps = chains.into_iter().map(|links| Step::new(Locator(links), action.clone()));
@@ -136,12 +137,4 @@ fn name_of(link: &Link) -> String {
         Term::Index(_) => None,
     };
     link.terms.iter().find_map(text).unwrap_or_default()
-}
-
-/// A step's object without the main window, whose title varies from script to script.
-pub(super) fn label(step: &Step) -> String {
-    match &step.target {
-        Target::Widget(Locator(links)) if links.len() > 1 => Locator(links[1..].to_vec()).to_string(),
-        other => other.to_string(),
-    }
 }
