@@ -113,6 +113,10 @@ impl<'a> Comparison<'a> {
             Agreement::Reworded if start.is_some_and(|start| self.agree(reading, &was, &start) != Agreement::Equal) => {
                 Agreement::Unjudged
             }
+            // The columns were in their old order at the start, so it is the rows that are not.
+            Agreement::Reworded if reading == Reading::Cells && !was.is_empty() && became.len() == now.len() => {
+                Agreement::Differs
+            }
             other => other,
         };
         let mut finding = Finding::new(agreement);
@@ -133,8 +137,10 @@ impl<'a> Comparison<'a> {
         let texts = self.texts();
         let alike = |a: &String, b: &String| {
             let (x, y) = (Words::of(a), Words::of(b));
-            let typed = self.case.entered.iter().any(|value| a.contains(value) && !b.contains(value));
-            texts.compare(a, b) == Agreement::Equal || (reading != Reading::Value && !typed && x.stems() == y.stems())
+            match texts.compare(a, b) {
+                Agreement::Reworded => reading != Reading::Value && x.stems() == y.stems(),
+                other => other == Agreement::Equal,
+            }
         };
         let all_alike = |a: &[String], b: &[String]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| alike(a, b));
         let sorted = |cells: &[String]| {

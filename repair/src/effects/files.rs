@@ -29,7 +29,7 @@ impl<'a> Comparison<'a> {
         finding
     }
 
-    /// Lines may come and go with a release's templates and formats; a line that stays must keep its data.
+    /// A few lines may change with a release's templates and formats, if they keep their data. None may merely go.
     fn lines(&self, old: &[String], new: &[String]) -> Agreement {
         let texts = self.texts();
         let masked = |lines: &[String]| lines.iter().map(|line| texts.masked(line.trim())).collect::<HashSet<_>>();
@@ -48,7 +48,7 @@ impl<'a> Comparison<'a> {
         let lost = verdicts.iter().filter(|&&verdict| verdict != Agreement::Equal).count();
         match verdicts.into_iter().max() {
             _ if a.is_empty() && b.is_empty() => Agreement::Unjudged,
-            _ if lost * 4 > a.len() => Agreement::Differs,
+            _ if lost * 4 > a.len() || (lost > 0 && b.is_subset(&a)) => Agreement::Differs,
             None | Some(Agreement::Equal) if b.len() > a.len() => Agreement::Reworded,
             worst => worst.unwrap_or(Agreement::Equal),
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use restring_model::{Aspect, Class, Effect, FileChange, Node, Role, States, Trace};
+use restring_model::{Aspect, Class, Effect, FileChange, Node, Role, Screen, States, Trace};
 
 /// A value of a widget that a step can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,7 +136,7 @@ pub fn marks_of(trace: &Trace, index: usize) -> Vec<Mark<'_>> {
     let record = &trace.records[index];
     let (before, outcome) = (&record.before, trace.outcome(index));
     let mut marks = Vec::new();
-    let mut holders: Vec<Node<'_>> = Vec::new();
+    let mut holders = reordered_tables(before, outcome);
     for effect in trace.effects(index) {
         let node = match effect {
             Effect::File(file) => {
@@ -191,6 +191,21 @@ pub fn marks_of(trace: &Trace, index: usize) -> Vec<Mark<'_>> {
         marks.extend(changed.map(|&reading| Mark::Changed { reading, from, to }));
     }
     marks
+}
+
+/// Rows that only change places are no effect on any one widget.
+fn reordered_tables<'a>(before: &'a Screen, after: &Screen) -> Vec<Node<'a>> {
+    let is_own = |table: &Node<'_>| {
+        table.class() == Class::Table
+            && !table.window().is_file_chooser()
+            && table.ancestors().all(|above| above.class() != Class::ComboBox && above.role != Role::Window)
+    };
+    let ids = |table: Node<'_>| table.children().map(|row| row.id).collect::<Vec<_>>();
+    before
+        .nodes()
+        .filter(is_own)
+        .filter(|&table| after.get(table.id).is_some_and(|now| ids(now) != ids(table)))
+        .collect()
 }
 
 fn reading_of(aspect: Aspect, from: Node<'_>, to: Node<'_>) -> Option<Reading> {

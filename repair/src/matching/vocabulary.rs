@@ -42,6 +42,8 @@ pub const DISMISSIVE: &[&str] = &["close", "dismiss", "done", "gotit", "skip"];
 /// Buttons that turn the page of a wizard.
 pub const FORWARD: &[&str] = &["next", "next>", "forward", "continue"];
 
+pub const NEGATIONS: &[&str] = &["not", "no", "never"];
+
 /// Buttons that take back what was asked for.
 pub const NEGATIVE: &[&str] = &["no", "cancel", "abort"];
 

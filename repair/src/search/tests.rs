@@ -305,3 +305,14 @@ fn a_tip_that_no_longer_comes_is_dropped_with_no_detour() {
     let dismiss = Step::new(tip.then(Link::named(Class::Button, "OK")), Action::Click);
     assert_eq!(repair(&[dismiss, click("Archive")], Some(old), new).unwrap(), ["Button(Archive).Click"]);
 }
+
+#[test]
+fn rows_in_another_order_are_another_effect() {
+    fn names(done: &Done, sorted: [&str; 3]) -> String {
+        let rows = if done.is_empty() { ["Bo", "Cy", "Al"] } else { sorted };
+        format!("frame App\n push-button Sort\n table Names | rows=3\n  table-cell {}", rows.join("\n  table-cell "))
+    }
+    let (old, new): (Drawing, Drawing) =
+        (|done| names(done, ["Al", "Bo", "Cy"]), |done| names(done, ["Cy", "Bo", "Al"]));
+    assert_eq!(repair(&[click("Sort")], Some(old), new), Err(Status::Failed));
+}
