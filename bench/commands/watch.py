@@ -48,7 +48,9 @@ def descendants(pid: int) -> list[int]:
 
 
 def sample(pid: int, run: Run) -> None:
-    sizes = {line.split(":")[0]: int(line.split()[1]) / 1024 for line in read(pid, "status").splitlines() if "kB" in line}
+    sizes = {
+        line.split(":")[0]: int(line.split()[1]) / 1024 for line in read(pid, "status").splitlines() if "kB" in line
+    }
     if "VmRSS" in sizes:
         with contextlib.suppress(OSError):
             run.samples.append(Sample(run.seconds, sizes["VmRSS"], len(os.listdir(f"/proc/{pid}/fd"))))

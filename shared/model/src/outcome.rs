@@ -141,7 +141,6 @@ pub struct EditedFile {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
 pub struct ScriptResult {
     pub name: String,
     pub status: Status,
@@ -151,35 +150,35 @@ pub struct ScriptResult {
     /// How many times the application was started for it.
     pub attempts: u32,
     /// It passed only on a retry.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flaky: bool,
     pub seconds: f64,
     /// Relative to the folder in which the run was started.
     pub source: String,
     /// The source's lines around `line`, each with its number.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub excerpt: Vec<(u32, String)>,
     /// The changes that were proved; or, beside a question, those found on the way to it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<Repair>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edited: Vec<EditedFile>,
     /// The repair as a unified diff, with passwords masked.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub diff: String,
     /// In how many earlier runs in a row this repair was proved and not applied.
     pub pending_nights: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<Question>,
     /// The run that decided the status.
     pub steps: Vec<StepSummary>,
     /// The old build at the step in question.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<Shot>,
     /// The new build where the script stopped.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Shot>,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
 }
 

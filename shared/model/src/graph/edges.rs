@@ -100,20 +100,9 @@ impl Model {
         self.index().openers.get(&window).into_iter().flatten().filter_map(|&id| self.event(id))
     }
 
-    /// A person says that `y` can come straight after `x`.
-    pub fn confirm_edge(&mut self, x: EventId, y: EventId) {
-        self.follows.insert((x, y), Provenance::Confirmed);
-    }
-
     /// A person says that `x` dominates `y`.
     pub fn confirm_dominator(&mut self, x: EventId, y: EventId) {
         self.dominators.insert(y, x);
-    }
-
-    /// Undoes a person's word on the edge from `x` to `y`, of either kind.
-    pub fn retract(&mut self, x: EventId, y: EventId) {
-        self.follows.retain(|&pair, &mut provenance| pair != (x, y) || provenance != Provenance::Confirmed);
-        self.dominators.retain(|&to, &mut from| (from, to) != (x, y));
     }
 
     fn is_inferred(&self, x: &Event, y: &Event) -> bool {

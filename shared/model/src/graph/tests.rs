@@ -157,10 +157,6 @@ fn a_person_confirms_and_retracts() {
     let go = model.confirm_event(&step).unwrap();
     assert_eq!(model.event_of_step(&step).unwrap().id, go);
     assert!(!model.may_follow(path, go));
-    model.confirm_edge(path, go);
-    assert_eq!(model.edge(path, go).unwrap().provenance, Provenance::Confirmed);
-    model.retract(path, go);
-    assert!(!model.may_follow(path, go));
 }
 
 #[test]
