@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use restring_model::{Action, DecisionKind, FailureKind, Status, Step};
+use restring_model::{Action, Class, DecisionKind, FailureKind, Link, Locator, States, Status, Step};
 
 use super::{DeadEnd, Stop, walk::Tried};
 use crate::{
@@ -24,6 +24,21 @@ impl DeadEnd {
             let remaps = later.question.choices.iter().filter(|choice| choice.kind == DecisionKind::Remap);
             self.question.choices.extend(remaps.map(after_detour));
         }
+    }
+
+    /// A submenu may have become an item, whose dialog offers what its items did. Only a person can tell.
+    fn submenu_as_item(&self) -> Option<Choice> {
+        let record = self.run.trace.records.last().filter(|record| record.step.action == Action::Select)?;
+        let (Locator(links), found) = (record.step.locator()?, record.reached.len());
+        let (submenu, parent) = (links[..links.len() - 1].get(found)?, record.link(found.checked_sub(1)?)?);
+        let item = Link::named(Class::Menu, submenu.near_miss(&record.before, Some(parent))?);
+        let is_item = item.matches(&record.before, Some(parent)).iter().all(|node| !node.is(States::HAS_POPUP));
+        (submenu.class == Class::Menu && is_item).then(|| Choice {
+            kind: DecisionKind::Remap,
+            summary: format!("use {item}"),
+            evidence: vec![format!("it stands where {submenu} did, and has no items")],
+            steps: vec![Step::new(Locator(links[..found].to_vec()).then(item), Action::Select)],
+        })
     }
 
     /// Turns the ways that led nowhere into answers, and tells a widget that is gone from one that is in doubt.
@@ -58,6 +73,7 @@ impl DeadEnd {
                 evidence,
             });
         }
+        open.splice(..0, self.submenu_as_item());
         open.append(&mut self.question.choices);
         let mut offered = HashSet::new();
         open.retain(|choice| offered.insert(choice.summary.clone()));

@@ -316,3 +316,15 @@ fn rows_in_another_order_are_another_effect() {
         (|done| names(done, ["Al", "Bo", "Cy"]), |done| names(done, ["Cy", "Bo", "Al"]));
     assert_eq!(repair(&[click("Sort")], Some(old), new), Err(Status::Failed));
 }
+
+#[test]
+fn a_submenu_that_became_an_item_is_a_question() {
+    let old: Drawing = |done| {
+        let menus = " menu File\n  menu Import\n   menu-item CSV";
+        orders("Archive", "Read 7", !done.is_empty(), menus)
+    };
+    let new: Drawing = |_| orders("Archive", "", false, " menu File\n  menu-item Import…");
+    let menus = ["File", "Import", "CSV"].map(|name| Link::named(Class::Menu, name));
+    let chain = Locator([Link::named(Class::Window, "App")].into_iter().chain(menus).collect());
+    assert_eq!(repair(&[Step::new(chain, Action::Select)], Some(old), new), Err(Status::NeedsReview));
+}
