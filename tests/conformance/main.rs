@@ -53,3 +53,25 @@ fn gtk4_takes_the_click_that_follows_a_closed_list() {
     project.write("choices.qtp", ["Green", "Red"].map(choose).concat().repeat(10));
     project.restring(&["replay", "--app", &gallery("gtk4"), "--timeout", "30", "choices.qtp"]).exits(0);
 }
+
+/// Its own widgets lie inside GTK 3's, misreport their places, and include a second menu bar that is never drawn.
+#[test]
+fn libreoffice_calc_takes_clicks_on_cells_tools_and_menus() {
+    let project = Project::new();
+    let script = r#"With Window("name:=.*Calc")
+        .Table("Sheet Sheet1").SelectCell #3, #2
+        .Table("Sheet Sheet1").Type "=6*7"
+        .Table("Sheet Sheet1").Key "Return Up"
+        .Button("Percent").Click
+        .Table("Sheet Sheet1").CheckProperty "cell(3,2)", micRegExpMatch("4200(\.00)?%")
+        .Menu("Sheet").Menu("Rename Sheet...").Select
+        .Dialog("Rename Sheet").CheckProperty "exists", True
+    End With"#;
+    project.write("sum.qtp", script);
+    let no_tip = r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+        <item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
+        <item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.0</value></prop></item>
+    </oor:items>"#;
+    project.write("home/.config/libreoffice/4/user/registrymodifications.xcu", no_tip);
+    project.restring(&["replay", "--app", "localc", "--home", "home", "--timeout", "30", "sum.qtp"]).exits(0);
+}

@@ -41,7 +41,7 @@ pub struct Nature {
 }
 
 impl Nature {
-    /// Such a cell is named after its address. Other cells are named after what they show, and so will it be.
+    /// Such a cell is named after its address, not after what it shows, and the one at the cursor is only focused.
     fn is_spreadsheet_cell(&self) -> bool {
         self.role == Role::TableCell && self.has_text && self.has_number
     }
@@ -132,6 +132,9 @@ pub async fn read(
         read_rows(object, &nature, &summary)
     );
     let mut states = toolkit.even_states(nature.role, reported);
+    if nature.is_spreadsheet_cell() && states.contains(States::FOCUSED) {
+        states.insert(States::SELECTED);
+    }
     states.set(States::CUT, summary.child_count > most);
     if nature.role.class() == Class::Menu && toolkit.hides_popups && !children.is_empty() {
         states.insert(States::HAS_POPUP);

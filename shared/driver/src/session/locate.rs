@@ -184,6 +184,7 @@ pub fn popup_root(node: Node<'_>) -> Option<Node<'_>> {
         up.class() == Class::Menu
             || up.role == Role::PopupMenu
             || (up.role == Role::ComboBox && is_listed)
+            || (up.class() == Class::Button && node.class() == Class::Menu)
             || (up.depth() == 0 && is_popup(*up))
     })
 }

@@ -81,6 +81,9 @@ ACTIONS: dict[str, Callable[[], object]] = {
 }
 for caption, handler in ACTIONS.items():
     column.add(button(caption, handler))
+pin_item = Gtk.MenuItem(label="Pin", visible=True)
+pin_item.connect("activate", lambda _: status.set_text("pinned"))
+column.add(Gtk.MenuButton(label="More", popup=Gtk.Menu(child=pin_item)))
 overlay = Gtk.Overlay(child=button("Under", lambda: status.set_text("under")))
 overlay.add_overlay(button("Over", lambda: status.set_text("over")))
 column.add(overlay)

@@ -102,3 +102,15 @@ async fn each_start_is_fresh_and_a_waiting_one_lends_its_slot() {
     };
     tokio::join!(waits, starts_meanwhile);
 }
+
+#[tokio::test]
+async fn a_buttons_menu_is_found_below_the_window_and_does_not_keep_it_from_closing() {
+    let fixture = Fixture::new();
+    let mut session = fixture.start().await;
+    passes(&mut session, r#".Button("More").Click"#).await;
+    passes(&mut session, r#".Menu("Pin").Select"#).await;
+    passes(&mut session, r#".Label("pinned").CheckProperty "exists", True"#).await;
+    passes(&mut session, r#".Button("More").Click"#).await;
+    passes(&mut session, ".Close").await;
+    passes(&mut session, r#"File("goodbye.txt").CheckProperty "exists", True"#).await;
+}

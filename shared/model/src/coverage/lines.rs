@@ -56,7 +56,7 @@ impl TryFrom<String> for LineSet {
 
 fn line_number(text: &str) -> Result<u32, String> {
     let number = text.trim().parse().ok().filter(|&number| number <= MAX_LINE);
-    number.ok_or_else(|| format!("{text:.40?} is no line number up to {MAX_LINE}"))
+    number.ok_or_else(|| format!("`{text:.40}` is no line number up to {MAX_LINE}"))
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
