@@ -107,11 +107,16 @@ impl Pipeline {
         let mut replayer = self.build.replayer_for(take.clone());
         replayer.app.sets_numbers_directly = job.script.suite().is_some();
         let mut lab = LiveLab::new(replayer, job.secrets.clone(), &seen);
-        let searched = match job.script.is_exempt() || case.intents.is_empty() {
+        let mut searched = match job.script.is_exempt() || case.intents.is_empty() {
             true => Err(DeadEnd::of(case, as_written.clone(), objection)),
             false => search(case, &mut lab).await,
         };
         lab.close();
+        let stumbled = searched.as_ref().is_err_and(|dead_end| is_belied_by(first, dead_end, case));
+        if stumbled {
+            searched = search(case, &mut lab).await;
+            lab.close();
+        }
         lab.breakdown.take().map_or(Ok(()), Err)?;
         *attempts += lab.starts;
         lab.surveys.iter().for_each(|survey| self.build.model().absorb_screen(survey));
@@ -119,7 +124,11 @@ impl Pipeline {
             Ok(found) => {
                 let linger =
                     if lacks_effect && !found.run.changes_script(case) { lab.longest_delay() } else { Duration::ZERO };
-                return self.prove(job, case, found, Take { linger, ..take }, attempts).await;
+                let mut ending = self.prove(job, case, found, Take { linger, ..take }, attempts).await?;
+                if let Ending::Green(proof) = &mut ending {
+                    proof.flaky |= stumbled;
+                }
+                return Ok(ending);
             }
             Err(dead_end) => dead_end,
         };
@@ -185,6 +194,13 @@ impl Pipeline {
             (is_retry, take.linger) = (true, take.linger.max(RETRY_LINGER));
         }
     }
+}
+
+/// Whether a search stopped at a step that the first replay got past by the same way.
+fn is_belied_by(first: &Trace, dead_end: &DeadEnd, case: &Case<'_>) -> bool {
+    let stopped = dead_end.run.trace.records.last().is_some_and(|record| record.failure.is_some());
+    let got_past = first.records.get(dead_end.at()).is_some_and(|record| record.failure.is_none());
+    stopped && got_past && !dead_end.is_fatal() && !dead_end.run.changes_script(case)
 }
 
 /// The first replay has waited in full, so the second allows only well over what any step was seen to need.

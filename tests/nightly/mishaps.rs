@@ -83,3 +83,22 @@ fn a_script_that_needs_a_retry_is_flaky_and_is_not_edited() {
     assert_eq!(project.read("out/repairs.patch"), "");
     assert_eq!(project.json("out/result.json")["coverage"]["before"]["checkpoints"]["timing"], 1);
 }
+
+#[test]
+fn a_search_that_stumbles_where_the_first_replay_did_not_is_made_again() {
+    let project = &suite::project(&["TS2"]);
+    project.restring(&["run", "--out", "out"]).exits(0);
+
+    // The second time that any start opens the project, the window goes dead.
+    let opens = r#"self.show_project("Apollo", SAMPLE_MEMBERS)"#;
+    let counts = r#"self.show_project("Apollo", SAMPLE_MEMBERS)
+        earlier = len(os.listdir(os.environ["STATE"]))
+        os.mkdir(f"{os.environ['STATE']}/{earlier}")
+        self.get_child().set_sensitive(earlier != 1)"#;
+    suite::build(project, &[ROLE, (opens, counts), ("import re", "import os, re")]);
+    fs::create_dir(project.path("state")).unwrap();
+    let state = project.path("state").display().to_string();
+    let options = ["--share", &state, "--env", &format!("STATE={state}"), "--timeout", "3"];
+    project.restring(&[&AGAIN[..], &options].concat()).exits(0);
+    assert_eq!(["status", "flaky"].map(|field| column(project, "out", field)), [json!(["repaired"]), json!([true])]);
+}

@@ -41,7 +41,11 @@ impl Desktops {
     /// Waits for a job slot, starts the application, and returns once its first window has settled.
     pub async fn start(&self, app: &App) -> Result<Session, DriverError> {
         let words = sandbox::resolve(app)?;
-        Session::open(self.lease(app, &words).await?, app, true).await
+        let open = async || Session::open(self.lease(app, &words).await?, app, true).await;
+        match open().await {
+            Err(DriverError::DesktopLost(_)) => open().await,
+            started => started,
+        }
     }
 
     /// Runs the hooks but not the command, for a test that starts the application itself.

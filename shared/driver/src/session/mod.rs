@@ -110,6 +110,7 @@ fn failed<T>(kind: FailureKind, message: impl Into<String>) -> Outcome<T> {
 /// A widget, as a message names it.
 fn title(node: Node<'_>) -> String {
     match node.caption() {
+        caption if node.role.is_item() => format!("the item {caption:?}"),
         "" => format!("the nameless {}", node.class()),
         caption => format!("{} {caption:?}", node.class()),
     }
