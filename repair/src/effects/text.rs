@@ -49,7 +49,7 @@ impl Texts<'_> {
         }
     }
 
-    /// `Differs` if a figure or an entered value is lost or changed, or the sense is reversed; `Reworded` if only other words are.
+    /// `Differs` if a figure, an entered value or the sense is changed; `Reworded` if only other words are.
     pub fn compare(&self, old: &str, new: &str) -> Agreement {
         if old == new {
             return Agreement::Equal;
